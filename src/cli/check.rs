@@ -1,0 +1,93 @@
+//! `tablet check`.
+
+use clap::Args;
+use serde::Serialize;
+
+use super::args::HouseRules;
+use super::console::Console;
+use super::files::Files;
+use super::style::{BAD, CHANGE, GOOD, PLAIN, paint};
+use super::{Done, Failure};
+use crate::words::counted;
+use crate::{Place, Report, Ruleset};
+
+/// Find every mistake in rulesets, without running them
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  tablet check night_watch.tbl
+  tablet check --strict rulesets/*.tbl
+  tablet check lotfp_dread --with house.tbl")]
+pub struct Check {
+    /// `.tbl` files, `-` for standard input, or names of built-in rulesets
+    #[arg(required = true, value_name = "RULESET")]
+    rulesets: Vec<String>,
+
+    #[command(flatten)]
+    house_rules: HouseRules,
+
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+
+    /// Write one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+/// A diagnostic as `--json` writes it.
+#[derive(Serialize)]
+pub struct Found {
+    severity: &'static str,
+    code: &'static str,
+    message: String,
+    help: String,
+    #[serde(flatten)]
+    place: Place,
+}
+
+impl Found {
+    /// A diagnostic about a whole file is put at the start of `file`.
+    pub fn all(report: &Report, file: &str) -> Vec<Found> {
+        let found = |diagnostic: &crate::Diagnostic| Found {
+            severity: if diagnostic.is_error() { "error" } else { "warning" },
+            code: diagnostic.code.name(),
+            message: diagnostic.message.clone(),
+            help: diagnostic.help.clone(),
+            place: report.place(diagnostic).unwrap_or_else(|| Place { file: file.into(), line: 1, column: 1 }),
+        };
+        report.diagnostics().iter().map(found).collect()
+    }
+}
+
+impl Check {
+    pub fn run(self, console: &mut Console) -> Done {
+        let (mut found, mut failed, mut files) = (vec![], false, Files::default());
+        for name in &self.rulesets {
+            let (_, report) = Ruleset::check(&mut files, &self.house_rules.over(name));
+            let errors = report.diagnostics().iter().filter(|diagnostic| diagnostic.is_error()).count();
+            let warnings = report.diagnostics().len() - errors;
+            failed |= errors > 0 || self.strict && warnings > 0;
+            if self.json {
+                found.extend(Found::all(&report, name));
+                continue;
+            }
+            console.report(&report);
+            let verdict = match (errors, warnings) {
+                (0, 0) => paint(GOOD, "no mistakes"),
+                (0, _) => paint(CHANGE, counted(warnings, "warning")),
+                (_, 0) => paint(BAD, counted(errors, "error")),
+                _ => format!(
+                    "{} and {}",
+                    paint(BAD, counted(errors, "error")),
+                    paint(CHANGE, counted(warnings, "warning"))
+                ),
+            };
+            console.line(&format!("{}: {verdict}", paint(PLAIN, name)))?;
+        }
+        if self.json {
+            console.json(&serde_json::json!({ "diagnostics": found }))?;
+        }
+        if failed { Err(Failure::Shown) } else { Ok(()) }
+    }
+}

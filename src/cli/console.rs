@@ -1,0 +1,123 @@
+//! Standard output and standard error: colour, width, JSON and diagnostics.
+
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+
+use anstream::AutoStream;
+use clap::ColorChoice;
+use miette::{GraphicalReportHandler, GraphicalTheme};
+use serde::Serialize;
+
+use crate::Report;
+
+pub struct Console {
+    out: BufWriter<Stdout>,
+    colour: bool,
+    /// The columns to wrap to. Output to a file or a pipe is not wrapped, unless `COLUMNS` says so.
+    width: Option<usize>,
+}
+
+impl Console {
+    pub fn new(choice: ColorChoice) -> Self {
+        match choice {
+            ColorChoice::Auto => {}
+            ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+            ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+        }
+        // Asking also turns colour on in a Windows console.
+        let colour = AutoStream::auto(io::stdout()).current_choice() != anstream::ColorChoice::Never;
+        let mut console = Self { out: BufWriter::with_capacity(1 << 16, io::stdout()), colour, width: None };
+        console.measure();
+        console
+    }
+
+    /// Reads the terminal's width again.
+    pub fn measure(&mut self) {
+        let terminal = terminal_size::terminal_size_of(io::stdout()).map(|(columns, _)| usize::from(columns.0));
+        self.width =
+            terminal.or_else(|| std::env::var("COLUMNS").ok()?.parse().ok()).map(|width: usize| width.clamp(30, 1000));
+    }
+
+    /// The columns that a chart or a table may fill.
+    pub fn columns(&self) -> usize {
+        self.width.unwrap_or(80)
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        self.out.get_ref().is_terminal()
+    }
+
+    /// Writes painted text as a line.
+    pub fn line(&mut self, painted: &str) -> io::Result<()> {
+        if self.colour || !painted.contains('\x1b') {
+            writeln!(self.out, "{painted}")
+        } else {
+            writeln!(self.out, "{}", anstream::adapter::strip_str(painted))
+        }
+    }
+
+    /// Writes painted text after `lead`, wrapped so that later lines start with `indent`.
+    pub fn wrapped(&mut self, lead: &str, indent: &str, painted: &str) -> io::Result<()> {
+        match self.width {
+            Some(width) => {
+                let width = width.max(super::style::width(indent) + 20);
+                let options = textwrap::Options::new(width).initial_indent(lead).subsequent_indent(indent);
+                let options = options
+                    .word_separator(textwrap::WordSeparator::AsciiSpace)
+                    .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit);
+                textwrap::wrap(painted, options).iter().try_for_each(|line| self.line(line))
+            }
+            None => self.line(&format!("{lead}{}", painted.replace('\n', &format!("\n{indent}")))),
+        }
+    }
+
+    /// Writes one JSON document on one line.
+    pub fn json(&mut self, document: &impl Serialize) -> io::Result<()> {
+        document.serialize(&mut serde_json::Serializer::with_formatter(&mut self.out, Printable))?;
+        self.out.write_all(b"\n")
+    }
+
+    /// Writes painted text to standard error, after all results so far.
+    pub fn aside(&mut self, painted: &str) {
+        // There is nowhere left to report a failure of either.
+        let _ = self.out.flush();
+        let _ = writeln!(anstream::stderr(), "{painted}");
+    }
+
+    pub fn report(&mut self, report: &Report) {
+        let handler = GraphicalReportHandler::new_themed(GraphicalTheme::unicode())
+            .with_links(false)
+            .with_break_words(false)
+            .with_width(self.width.unwrap_or(100));
+        for diagnostic in report.drawable() {
+            let mut drawn = String::new();
+            if handler.render_report(&mut drawn, &diagnostic).is_err() {
+                drawn = diagnostic.to_string();
+            }
+            self.aside(&format!("{}\n", drawn.trim_end()));
+        }
+    }
+}
+
+impl Write for Console {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.out.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
+/// Compact JSON that also escapes the control characters which JSON itself allows.
+struct Printable;
+
+impl serde_json::ser::Formatter for Printable {
+    fn write_string_fragment<W: ?Sized + Write>(&mut self, writer: &mut W, fragment: &str) -> io::Result<()> {
+        if fragment.bytes().all(|byte| byte < 0x7f) {
+            return writer.write_all(fragment.as_bytes());
+        }
+        fragment.chars().try_for_each(|c| {
+            if crate::words::steers(c) { write!(writer, "\\u{:04x}", c as u32) } else { write!(writer, "{c}") }
+        })
+    }
+}

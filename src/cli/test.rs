@@ -1,0 +1,69 @@
+//! `tablet test`.
+
+use clap::Args;
+use serde_json::json;
+
+use super::args::{HouseRules, Steps};
+use super::check::Found;
+use super::console::Console;
+use super::files::Files;
+use super::style::{BAD, GOOD, PLAIN, STRONG, paint};
+use super::{Done, Failure};
+use crate::{Diagnostic, Ruleset};
+
+/// Run the `test` blocks of rulesets
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  tablet test night_watch.tbl
+  tablet test lotfp_dread hierarchy_of_terror")]
+pub struct Test {
+    /// `.tbl` files, `-` for standard input, or names of built-in rulesets
+    #[arg(required = true, value_name = "RULESET")]
+    rulesets: Vec<String>,
+
+    #[command(flatten)]
+    house_rules: HouseRules,
+
+    /// Write one JSON document
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    steps: Steps,
+}
+
+impl Test {
+    pub fn run(self, console: &mut Console) -> Done {
+        let (mut passed, mut failed, mut unloaded, mut tests, mut files) = (0, 0, 0, vec![], Files::default());
+        for name in &self.rulesets {
+            let (ruleset, mut report) = Ruleset::check(&mut files, &self.house_rules.over(name));
+            let Some(ruleset) = ruleset else {
+                report.diagnostics.retain(Diagnostic::is_error);
+                console.report(&report);
+                unloaded += 1;
+                continue;
+            };
+            if !self.json {
+                console.line(&paint(STRONG, name))?;
+            }
+            for result in ruleset.test(self.steps.max_steps) {
+                *if result.failure.is_some() { &mut failed } else { &mut passed } += 1;
+                if self.json {
+                    let found = result.failure.iter().flat_map(|failure| Found::all(failure, name)).collect::<Vec<_>>();
+                    tests.push(json!({ "ruleset": name, "title": result.title, "passed": found.is_empty(), "diagnostics": found }));
+                    continue;
+                }
+                let mark = if result.failure.is_some() { paint(BAD, "✗") } else { paint(GOOD, "✓") };
+                console.wrapped(&format!("  {mark} "), "    ", &paint(PLAIN, &result.title))?;
+                result.failure.iter().for_each(|failure| console.report(failure));
+            }
+        }
+        if self.json {
+            console.json(&json!({ "passed": passed, "failed": failed, "tests": tests }))?;
+        } else if unloaded < self.rulesets.len() {
+            console.line(&paint(if failed > 0 { BAD } else { GOOD }, format!("{passed} passed, {failed} failed")))?;
+        }
+        if failed + unloaded > 0 { Err(Failure::Shown) } else { Ok(()) }
+    }
+}

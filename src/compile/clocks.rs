@@ -1,0 +1,107 @@
+//! Merges the `time` lines of all files into one order of clocks.
+
+use fixedbitset::FixedBitSet;
+use indexmap::IndexMap;
+
+use super::compiler::Compiler;
+use super::declare::Declared;
+use super::load::Loaded;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Span};
+use crate::limits::CLOCKS;
+use crate::program::{Clock, ClockId};
+use crate::syntax::tree::{DeclarationKind, Name};
+use crate::words::{fold, listed, plural};
+
+pub fn declare(loaded: &Loaded, declared: &mut Declared, diagnostics: &mut Diagnostics) {
+    let declarations = loaded.order.iter().flat_map(|&file| &loaded.files[file as usize].tree.declarations);
+    // For each clock, its name and the clocks that are shorter.
+    let mut clocks: IndexMap<&str, (&Name, FixedBitSet)> = IndexMap::new();
+    let mut lines: Vec<(Span, FixedBitSet)> = vec![];
+    for declaration in declarations {
+        let DeclarationKind::Time(names) = &declaration.kind else { continue };
+        let (mut previous, mut named) = (None::<usize>, FixedBitSet::with_capacity(CLOCKS));
+        for name in names {
+            let same = |key: &&str| *key == name.key || plural(key) == name.key.as_str() || plural(&name.key) == *key;
+            let known = clocks.get_index_of(name.key.as_str()).or_else(|| clocks.keys().position(same));
+            if name.key == "expiry" || known.is_none() && clocks.len() == CLOCKS {
+                diagnostics.push(unusable(name));
+                break;
+            }
+            let longer =
+                known.unwrap_or_else(|| clocks.insert_full(&name.key, (name, FixedBitSet::with_capacity(CLOCKS))).0);
+            named.insert(longer);
+            let Some(shorter) = previous.replace(longer) else { continue };
+            let mut below = clocks[shorter].1.clone();
+            below.insert(shorter);
+            if below.contains(longer) {
+                let mistake = Diagnostic::new(
+                    Code::ClockOrder,
+                    name.span,
+                    format!("`{}` cannot be both shorter and longer than `{}`", clocks[shorter].0.text, name.text),
+                )
+                .help("List clocks shortest first, in the same order on every `time` line.");
+                let earlier = lines.iter().find(|(_, named)| named.contains(longer));
+                diagnostics.push(
+                    earlier.into_iter().fold(mistake, |mistake, (line, _)| {
+                        mistake.also(*line, "this line has them the other way round")
+                    }),
+                );
+                break;
+            }
+            for (_, (_, shorter)) in clocks
+                .values_mut()
+                .enumerate()
+                .filter(|(clock, (_, shorter))| *clock == longer || shorter.contains(longer))
+            {
+                shorter.union_with(&below);
+            }
+        }
+        lines.push((declaration.span, named));
+    }
+    let mut order: Vec<usize> = (0..clocks.len()).collect();
+    order.sort_by_key(|&clock| clocks[clock].1.count_ones(..));
+    for &clock in &order {
+        let (name, shorter) = &clocks[clock];
+        let shorter = (0..order.len()).filter(|&other| shorter.contains(order[other])).map(ClockId::new).collect();
+        declared.catalog.clocks.insert(name.key.clone(), ClockId::new(declared.program.clocks.len()));
+        declared.program.clocks.push(Clock { name: name.text.clone(), shorter, ..Clock::default() });
+    }
+}
+
+fn unusable(name: &Name) -> Diagnostic {
+    match name.key.as_str() {
+        "expiry" => Diagnostic::new(Code::ReservedName, name.span, "a clock cannot be called `expiry`")
+            .help("`on expiry` means that a condition has run out. Choose another name."),
+        _ => Diagnostic::new(Code::TooBig, name.span, format!("a ruleset can have no more than {CLOCKS} clocks"))
+            .help("Count other things with stats."),
+    }
+}
+
+impl Compiler<'_> {
+    /// The clock of this name, in the singular or the plural.
+    pub(super) fn clock(&mut self, name: &Name) -> Option<ClockId> {
+        let clocks = &self.catalog.clocks;
+        let forms = |key: &str| [plural(key), format!("{key}s")].map(|form| fold(&form));
+        let inflected = || {
+            clocks
+                .iter()
+                .filter(|(key, _)| forms(key).contains(&name.key) || forms(&name.key).contains(key))
+                .map(|(_, clock)| clock)
+                .min()
+        };
+        let found = clocks.get(&name.key).or_else(inflected).copied();
+        if found.is_none() {
+            let names = self.program.clocks.iter().map(|clock| clock.name.to_string());
+            let singular = name.text.strip_suffix('s').unwrap_or(&name.text);
+            let help = match listed(names.clone(), "and") {
+                none if none.is_empty() => format!("Declare it at the left margin: `time {singular}`"),
+                known => format!("The clocks are {known}. To add `{singular}`, put it in a `time` line."),
+            };
+            let unknown =
+                Diagnostic::new(Code::UnknownName, name.span, format!("there is no clock called `{}`", name.text));
+            let unknown = unknown.help(help).suggest(&name.key, names.flat_map(|name| [plural(&name), name]));
+            self.report_unknown(&[&name.key, &fold(singular)], unknown);
+        }
+        found
+    }
+}

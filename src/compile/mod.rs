@@ -1,0 +1,81 @@
+//! From syntax trees to a program: house rules are laid over their base, names are resolved, and
+//! types are checked while the code is emitted.
+
+mod arguments;
+mod builtins;
+mod catalog;
+mod clocks;
+mod compiler;
+mod conditions;
+mod control;
+mod declare;
+mod deferred;
+mod dependencies;
+mod emitter;
+mod expression;
+mod link;
+mod load;
+mod merge;
+mod names;
+mod operators;
+mod party;
+mod row_code;
+mod row_content;
+mod script;
+mod settings;
+mod shape;
+mod signature;
+mod statement;
+mod stats;
+mod table_use;
+mod tests;
+mod text;
+
+use std::sync::Arc;
+
+pub use builtins::BUILT_INS;
+pub use catalog::{Catalog, Choices, Header, Parameter, Symbol, SymbolKind};
+pub use compiler::{ModifiedRoll, Usage};
+pub use load::{BUILT_IN_RULESETS, Loader, Location, Unreadable};
+pub use script::{CommandText, CompiledCommand, DEFAULT_CHARACTER, Question, ScriptBuilder};
+
+use self::compiler::Compiler;
+use crate::diagnostic::{Diagnostics, Sources};
+use crate::program::Program;
+
+/// A ruleset, as far as it could be compiled.
+#[derive(Debug, Default)]
+pub struct Compiled {
+    pub program: Arc<Program>,
+    pub catalog: Catalog,
+    pub sources: Sources,
+    pub usage: Usage,
+}
+
+/// What a ruleset is compiled for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// Running commands: `test` blocks are left out.
+    Play,
+    /// Checking and testing: they are compiled too, and where each name is used is recorded.
+    Inspect,
+}
+
+/// Compiles `files`: a ruleset, and then house rules that each count as using all before them.
+pub fn compile(loader: &mut dyn Loader, files: &[&str], purpose: Purpose, diagnostics: &mut Diagnostics) -> Compiled {
+    let loaded = load::load(loader, files, diagnostics);
+    if !loaded.is_whole {
+        return Compiled { sources: loaded.sources, ..Compiled::default() };
+    }
+    let declared = declare::declare(&loaded, diagnostics);
+    // A recursive call may be met before its type is known. The next pass starts from what this one learnt.
+    let mut hints = vec![];
+    loop {
+        let mut compiler = Compiler::for_ruleset(&loaded, &declared, hints, purpose);
+        compiler.compile_ruleset();
+        match compiler.better_hints() {
+            Some(better) => hints = better,
+            None => return compiler.finish(diagnostics),
+        }
+    }
+}

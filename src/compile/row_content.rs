@@ -1,0 +1,127 @@
+//! What a row gives: text, a value, or a cell for each column.
+
+use std::sync::Arc;
+
+use ecow::{EcoString, EcoVec};
+
+use super::emitter::{Emitter, Typed};
+use super::expression::{literal, type_of};
+use super::shape::Columns;
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::program::{Builtin, Operand, RowValue, TextPiece, Type, Value};
+use crate::syntax::parse_expression;
+use crate::syntax::tree::{Piece, Row, RowContent, Text, TextContent};
+use crate::words::counted;
+
+/// The pieces and the place of each cell of a text.
+fn cells(text: &Text) -> Vec<(Vec<Piece>, Span)> {
+    let pieces = match &text.content {
+        TextContent::Plain(plain) => return vec![(vec![Piece::Plain(plain.clone())], text.span)],
+        TextContent::Pieces(pieces) => pieces,
+    };
+    let (mut cells, mut own, mut start) = (vec![], vec![], text.span.start);
+    for piece in pieces {
+        match piece {
+            Piece::Bar(bar) => cells.push((
+                std::mem::take(&mut own),
+                Span { start: std::mem::replace(&mut start, bar.end), end: bar.start, ..*bar },
+            )),
+            piece => own.push(piece.clone()),
+        }
+    }
+    cells.push((own, Span { start, ..text.span }));
+    cells
+}
+
+fn trimmed(mut pieces: Vec<Piece>) -> Vec<Piece> {
+    if let Some(Piece::Plain(first)) = pieces.first_mut() {
+        *first = first.trim_start().into();
+    }
+    if let Some(Piece::Plain(last)) = pieces.last_mut() {
+        *last = last.trim_end().into();
+    }
+    pieces
+}
+
+impl Emitter<'_, '_> {
+    /// What a row gives, unless that takes code or holds a mistake.
+    pub fn fixed_value(&mut self, row: &Row, columns: Option<(&Columns, &EcoVec<EcoString>)>) -> Option<Value> {
+        match (&row.content, columns) {
+            (RowContent::Value(value), None) => literal(value),
+            (RowContent::Value(_), Some(_)) => None,
+            (RowContent::Text(Text { content: TextContent::Plain(plain), .. }), None) => {
+                Some(Value::Text(plain.clone()))
+            }
+            (RowContent::Text(text), None) => self.fixed_text(text.pieces()),
+            (RowContent::Text(text), Some((columns, names))) => {
+                let cells = Some(cells(text)).filter(|cells| cells.len() == columns.len())?;
+                let cell = |((pieces, span), (_, cell_type)): ((Vec<Piece>, Span), &(EcoString, Type))| match cell_type
+                {
+                    Type::Text => self.fixed_text(&trimmed(pieces)),
+                    _ => literal(&parse_expression(self.cx.sources.file(span.file).text(), span).ok()?)
+                        .filter(|value| type_of(value) == *cell_type),
+                };
+                let cells = cells.into_iter().zip(columns.iter()).map(cell).collect::<Option<_>>()?;
+                Some(Value::Row(Arc::new(RowValue { columns: names.clone(), cells })))
+            }
+        }
+    }
+
+    fn fixed_text(&mut self, pieces: &[Piece]) -> Option<Value> {
+        match pieces {
+            [only] => self.plain(only).map(Value::Text),
+            _ => pieces
+                .iter()
+                .map(|piece| self.plain(piece).map(String::from))
+                .collect::<Option<String>>()
+                .map(|text| Value::Text(text.into())),
+        }
+    }
+
+    pub fn row_content(&mut self, row: &Row, columns: Option<&Columns>) -> Typed {
+        let (text, columns) = match (&row.content, columns) {
+            (RowContent::Value(value), None) => return self.value(value),
+            (RowContent::Text(text), None) => return self.text_value(text).of(Type::Text),
+            (RowContent::Text(text), Some(columns)) => (text, columns),
+            (RowContent::Value(value), Some(_)) => {
+                let wrong =
+                    Diagnostic::new(Code::Columns, value.span, "this table has columns, so a row cannot be one value");
+                return self
+                    .fail(wrong.help("Write a `:` in place of the `=`, and then each cell, with `|` between them."));
+            }
+        };
+        let cells = cells(text);
+        if cells.len() != columns.len() {
+            let names = columns.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(" | ");
+            let wrong = Diagnostic::new(
+                Code::Columns,
+                text.span,
+                format!(
+                    "this row has {}, but its table has {}",
+                    counted(cells.len(), "cell"),
+                    counted(columns.len(), "column")
+                ),
+            );
+            return self.fail(
+                wrong.help(format!("Write one cell for each of `{names}`. For a plain bar in text, write `\\|`.")),
+            );
+        }
+        let mut inputs =
+            vec![self.constant(Value::list(columns.iter().map(|(name, _)| Value::Text(name.clone()))), text.span)];
+        inputs.extend(
+            cells
+                .into_iter()
+                .zip(columns.iter())
+                .map(|((pieces, span), (_, cell_type))| self.cell(pieces, span, cell_type)),
+        );
+        self.apply(Builtin::Row, &inputs, text.span).of(Type::Row(columns.clone()))
+    }
+
+    fn cell(&mut self, pieces: Vec<Piece>, span: Span, cell_type: &Type) -> Operand {
+        if *cell_type == Type::Text {
+            let pieces: Vec<TextPiece> = self.pieces(&trimmed(pieces));
+            return self.join(pieces, false, span);
+        }
+        self.read_word(span, false).map_or(Operand::Nothing, |value| self.expect(&value, cell_type))
+    }
+}

@@ -1,0 +1,339 @@
+//! Compiles what a person types for a ruleset: commands, given values, and questions.
+
+use std::ops::Range;
+
+use ecow::EcoString;
+
+use super::Compiled;
+use super::catalog::SymbolKind;
+use super::compiler::Compiler;
+use super::emitter::{Emitter, LocalKind, Place, Typed};
+use crate::diagnostic::{Code, Diagnostic, Report, Source, Span};
+use crate::program::{FunctionId, Op, Operand, Script, Type, Value};
+use crate::syntax::tree::{CommandPart, Expr, ExprKind, Name, Path, Setting, Statement, StatementKind};
+use crate::syntax::{Callable, CommandContext, parse_command, parse_setting};
+use crate::words::{compare, fold, listed};
+
+/// The name of a character who was not given one.
+pub const DEFAULT_CHARACTER: &str = "Player";
+
+/// A command as it was typed: at a prompt, or as the words that a shell split it into.
+#[derive(Debug, Clone, Default)]
+pub struct CommandText {
+    text: String,
+    shell_words: Vec<Range<usize>>,
+}
+
+impl CommandText {
+    /// A command from a shell. One word is read as if typed at the prompt; of several, each stays one argument.
+    pub fn from_words(words: &[impl AsRef<str>]) -> Self {
+        let mut command = Self::default();
+        for word in words.iter().map(AsRef::as_ref) {
+            command.text += if command.text.is_empty() { "" } else { " " };
+            let start = command.text.len();
+            command.text += if word.is_empty() && words.len() > 1 { "\"\"" } else { word };
+            // The first word may hold a whole command of its own.
+            command.shell_words.extend((start > 0).then_some(start..command.text.len()));
+        }
+        command
+    }
+
+    /// The command on one line.
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+}
+
+impl<T: AsRef<str>> From<T> for CommandText {
+    fn from(text: T) -> Self {
+        Self { text: text.as_ref().into(), shell_words: vec![] }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct CompiledCommand {
+    pub function: FunctionId,
+    pub value_type: Type,
+    /// Those whom its prefixes name, in the order first named.
+    pub actors: Vec<u32>,
+    /// Whether its last part has already said its value.
+    pub says_value: bool,
+    pub span: Span,
+}
+
+/// An expression about the state after a command. It takes the command's value and how often it ran.
+#[derive(Debug, Clone)]
+pub struct Question {
+    pub label: EcoString,
+    pub function: FunctionId,
+    pub value_type: Type,
+    pub span: Span,
+}
+
+pub struct ScriptBuilder<'a> {
+    compiled: &'a Compiled,
+    cx: Compiler<'a>,
+    /// Each character's name, and whether they are away.
+    pub cast: Vec<(EcoString, bool)>,
+    /// Whether a name in a prefix adds that character, as it does in a game that has nobody yet.
+    pub may_add: bool,
+    /// Names that stand for a value in every command and question, and whether each was used.
+    bound: Vec<(Name, Expr, bool)>,
+}
+
+impl<'a> ScriptBuilder<'a> {
+    pub fn new(compiled: &'a Compiled, cast: Vec<(EcoString, bool)>) -> Self {
+        Self { compiled, cx: Compiler::for_commands(compiled), may_add: cast.is_empty(), cast, bound: vec![] }
+    }
+
+    fn source(&mut self, name: &str, text: &str) -> Span {
+        Span::new(self.cx.sources.add(Source::new(name, text)), 0..text.len())
+    }
+
+    /// Reads `stat=value`. `origin` is what messages call it.
+    pub fn setting(&mut self, origin: &str, text: &str) -> Option<Setting> {
+        let file = self.source(origin, text).file;
+        self.cx.diagnostics.keep(parse_setting(text, file))
+    }
+
+    /// Makes a name stand for a value. One that does not read as a value is text.
+    pub fn bind(&mut self, Setting { stat, value, .. }: &Setting) {
+        let is_text = self.cx.sources.text(*value).starts_with(char::is_alphabetic)
+            && crate::syntax::parse_expression(self.cx.sources.file(value.file).text(), *value)
+                .map_or(true, |value| value.bare_name().is_some());
+        if let Some(value) = Emitter::new(&mut self.cx).read_word(*value, is_text) {
+            self.bound.push((stat.last().clone(), value, false));
+        }
+    }
+
+    /// Plain dice need nobody to roll them.
+    pub fn needs_a_character(&self) -> bool {
+        !self.compiled.program.functions.is_empty()
+    }
+
+    /// A function that makes these characters, or changes those that are made already.
+    pub fn setup(&mut self, characters: &[u32], settings: &[Setting]) -> FunctionId {
+        let span = settings.first().map(|setting| setting.value).unwrap_or_default();
+        self.cx.helper(span, |emitter| {
+            emitter.place = Place::Command;
+            if emitter.cx.program.functions.is_empty() {
+                // With no ruleset there are no stats, so each of these is reported.
+                for setting in settings {
+                    emitter.symbol_of_kind(&setting.stat, "stat", Some);
+                }
+                return Operand::Nothing;
+            }
+            let characters = emitter.constant(Value::list(characters.iter().map(|&who| i64::from(who).into())), span);
+            emitter.as_each(characters, span, |emitter, _| {
+                emitter.announce(span);
+                emitter.make_character(settings, span);
+                None
+            });
+            Operand::Nothing
+        })
+    }
+
+    pub fn command(&mut self, origin: &str, text: &CommandText) -> CompiledCommand {
+        self.compile(origin, text, &[])
+    }
+
+    /// `result` is the type of the command's value.
+    pub fn question(&mut self, origin: &str, text: &str, result: &Type) -> Question {
+        self.ask(origin, text, &[("result", result.clone()), ("times", Type::Number)])
+    }
+
+    fn ask(&mut self, origin: &str, text: &str, given: &[(&str, Type)]) -> Question {
+        let CompiledCommand { function, value_type, span, .. } = self.compile(origin, &text.into(), given);
+        if value_type == Type::Nothing {
+            let nothing = Diagnostic::new(Code::NoValue, span, format!("`{text}` gives no value"));
+            self.cx.report(nothing.help(
+                "Ask about a stat, a condition or a comparison, as in `sanity`, `has shaken` or `terror >= 11`.",
+            ));
+        }
+        Question { label: text.into(), function, value_type, span }
+    }
+
+    /// A question whose answer is true or false. It takes only the command's value.
+    pub fn condition(&mut self, origin: &str, text: &str, result: &Type) -> Question {
+        let question = self.ask(origin, text, &[("result", result.clone())]);
+        if question.value_type != Type::Nothing {
+            Emitter::new(&mut self.cx).convert(
+                Operand::Nothing.of(question.value_type.clone()),
+                &Type::Bool,
+                question.span,
+            );
+        }
+        question
+    }
+
+    /// A function that was compiled here, or with the ruleset. Its effects are not known until the end.
+    pub fn function(&self, id: FunctionId) -> &crate::program::Function {
+        self.cx.function(id)
+    }
+
+    pub fn finish(mut self) -> Result<Script, Report> {
+        let is_sound = self.cx.diagnostics.errors() == 0;
+        for (name, ..) in self.bound.iter().filter(|(.., used)| is_sound && !used) {
+            let stats = self.cx.program.stats.iter().map(|stat| stat.name.clone());
+            let unused = Diagnostic::new(
+                Code::UnknownName,
+                name.span,
+                format!("`{}` is not a stat, and the command does not use it", name.text),
+            );
+            self.cx.diagnostics.push(
+                unused
+                    .help(format!("Write it in the command where its value belongs, as in `dread {}`.", name.text))
+                    .suggest(&name.key, stats),
+            );
+        }
+        self.cx.link();
+        let Compiler { functions, sources, watched, diagnostics, .. } = self.cx;
+        if diagnostics.errors() > 0 {
+            return Err(Report {
+                diagnostics: diagnostics.into_sorted().into_iter().filter(Diagnostic::is_error).collect(),
+                sources,
+            });
+        }
+        Ok(Script { program: self.compiled.program.clone(), functions, sources, watched, surveyed: Default::default() })
+    }
+
+    fn compile(&mut self, origin: &str, text: &CommandText, given: &[(&str, Type)]) -> CompiledCommand {
+        let span = self.source(origin, &text.text);
+        let parts = self.parse(text, span);
+        let groups: Vec<Vec<u32>> = parts.iter().map(|part| self.actors(&part.actors)).collect();
+        let mut actors = vec![];
+        groups.iter().flatten().for_each(|who| actors.extend((!actors.contains(who)).then_some(*who)));
+        let (mut value_type, mut says_value, bound) = (Type::Nothing, false, &mut self.bound);
+        let function = self.cx.helper(span, |emitter| {
+            emitter.place = if given.is_empty() { Place::Command } else { Place::Question };
+            for (name, value_type) in given {
+                let slot = emitter.slot();
+                emitter.offer(name, slot, value_type.clone(), span);
+            }
+            let first_bound = emitter.locals.len();
+            for (name, value, _) in bound.iter() {
+                let value = emitter.value(value);
+                let slot = emitter.variable(value.operand, span);
+                emitter.bind(name, slot, value.value_type, LocalKind::Given);
+            }
+            let value = parts
+                .iter()
+                .zip(&groups)
+                .fold(Typed::NOTHING, |_, (part, actors)| emitter.part(&part.statements, actors, span));
+            bound.iter_mut().zip(&emitter.locals[first_bound..]).for_each(|((.., used), local)| *used |= local.used);
+            says_value =
+                parts.last().and_then(|part| part.statements.last()).is_some_and(|last| emitter.says_its_value(last));
+            value_type = value.value_type;
+            value.operand
+        });
+        CompiledCommand { function, value_type, actors, says_value, span }
+    }
+
+    fn parse(&mut self, text: &CommandText, span: Span) -> Vec<CommandPart> {
+        let (catalog, cast) = (&self.compiled.catalog, &self.cast);
+        let callable = |path: &Path| {
+            let symbol = catalog
+                .find(&path.0)
+                .filter(|(_, rest)| rest.is_empty())
+                .map(|(symbol, _)| &catalog.symbols[symbol])?;
+            match symbol.kind {
+                SymbolKind::Rule(_) => Some(Callable::Rule { parameters: symbol.parameters.len() }),
+                SymbolKind::Table(..) => Some(Callable::Table),
+                _ => None,
+            }
+        };
+        let is_character = |name: &str| fold(name) == "all" || cast.iter().any(|(own, _)| compare(own, name).is_eq());
+        let context =
+            CommandContext { callable: &callable, is_character: &is_character, shell_words: &text.shell_words };
+        parse_command(&text.text, span.file, &context, &mut self.cx.diagnostics)
+    }
+
+    fn actors(&mut self, names: &[Name]) -> Vec<u32> {
+        let mut actors: Vec<u32> = vec![];
+        for name in names {
+            if self.may_add && name.key == "all" && self.cast.is_empty() {
+                self.cast.push((DEFAULT_CHARACTER.into(), false));
+            } else if self.may_add && name.key != "all" && self.cast.iter().all(|(own, _)| fold(own) != name.key) {
+                self.cast.push((name.text.clone(), false));
+            }
+            let named = (0..)
+                .zip(&self.cast)
+                .filter(|(_, (own, away))| if name.key == "all" { !away } else { fold(own) == name.key });
+            let named: Vec<u32> = named.map(|(who, _)| who).collect();
+            if named.is_empty() {
+                let known = self.cast.iter().map(|(own, _)| own);
+                let message = if name.key == "all" {
+                    "everyone is away".into()
+                } else {
+                    format!("nobody is called {}", name.text)
+                };
+                let help = format!(
+                    "The party is {}. At the prompt, `/new` adds someone and `/back` brings them back.",
+                    listed(known.clone().take(12), "and")
+                );
+                self.cx.report(
+                    Diagnostic::new(Code::UnknownName, name.span, message).help(help).suggest(&name.text, known),
+                );
+            }
+            let before = actors.len();
+            named.into_iter().for_each(|who| actors.extend((!actors[..before].contains(&who)).then_some(who)));
+        }
+        actors
+    }
+}
+
+impl Emitter<'_, '_> {
+    /// Runs statements for some characters. With several, the value is a list of each one's.
+    fn part(&mut self, statements: &[Statement], actors: &[u32], span: Span) -> Typed {
+        match *actors {
+            [] => self.last_value(statements),
+            [who] => self.and_back(span, |emitter| {
+                emitter.emit(Op::Become { who: Operand::Number(who as i32) }, span);
+                emitter.announce(span);
+                emitter.last_value(statements)
+            }),
+            _ => {
+                let is_next = |statement: &Statement| matches!(statement.kind, StatementKind::Next { .. });
+                statements.chunk_by(|a, b| !is_next(a) && !is_next(b)).fold(Typed::NOTHING, |_, run| match run {
+                    [next] if is_next(next) => self.statement(next),
+                    _ => self.for_each_actor(run, actors, span),
+                })
+            }
+        }
+    }
+
+    fn for_each_actor(&mut self, statements: &[Statement], actors: &[u32], span: Span) -> Typed {
+        let values = self.compute(span, |to| Op::Constant { to, value: Value::list([]) });
+        let actors = self.constant(Value::list(actors.iter().map(|&who| i64::from(who).into())), span);
+        let mut item_type = Type::Nothing;
+        self.as_each(actors, span, |emitter, _| {
+            emitter.announce(span);
+            let value = emitter.last_value(statements);
+            if value.value_type != Type::Nothing {
+                emitter.emit(Op::Push { list: values, item: value.operand }, span);
+            }
+            item_type = value.value_type;
+            None
+        });
+        if item_type == Type::Nothing { Typed::NOTHING } else { Operand::Slot(values).of(Type::list_of(item_type)) }
+    }
+
+    fn last_value(&mut self, statements: &[Statement]) -> Typed {
+        let Some((last, before)) = statements.split_last() else { return Typed::NOTHING };
+        self.statements(before);
+        self.statement(last)
+    }
+
+    fn says_its_value(&mut self, statement: &Statement) -> bool {
+        let StatementKind::Do(action) = &statement.kind else { return false };
+        match &action.kind {
+            ExprKind::Draw(..) | ExprKind::Roll(_) => true,
+            ExprKind::Index(first, _) => self.as_table(first).is_some(),
+            ExprKind::Chain(first, rest) => {
+                matches!(rest[0].0, crate::syntax::tree::Operator::Add | crate::syntax::tree::Operator::Subtract)
+                    && self.as_table(first).is_some()
+            }
+            _ => self.as_table(action).is_some(),
+        }
+    }
+}

@@ -1,0 +1,224 @@
+//! Probabilities, as floating point or as exact fractions, behind one set of operations.
+
+use dashu_int::UBig;
+use dashu_int::ops::{BitTest, Gcd};
+
+/// The numerator or denominator of a [`Chance`].
+pub trait Count: Clone + PartialEq + Send + Sync + std::fmt::Debug {
+    const EXACT: bool;
+
+    fn of(number: u64) -> Self;
+    fn is_zero(&self) -> bool;
+    fn add(&mut self, other: &Self);
+    fn times(&self, other: &Self) -> Self;
+    fn add_product(&mut self, left: &Self, right: &Self);
+    /// The size in machine words, which the cost of arithmetic grows with.
+    fn words(&self) -> u64;
+    fn ratio(part: Self, whole: Self) -> Chance<Self>;
+    /// What to multiply each of two denominators by to make them equal.
+    fn scales(left: &Self, right: &Self) -> (Self, Self);
+    fn approximate(chance: &Chance<Self>) -> f64;
+    /// The fraction in lowest terms, if this kind of count is exact.
+    fn fraction(chance: &Chance<Self>) -> Option<String>;
+    /// Rounds parts of a whole down to a denominator of bounded size, and adds what they lose to `rest`.
+    fn coarsen<'a>(_parts: impl Iterator<Item = &'a mut Chance<Self>>, _rest: &mut Chance<Self>)
+    where
+        Self: 'a,
+    {
+    }
+}
+
+/// A probability. Floating point keeps `whole` at 1; fractions are reduced only when printed.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Chance<C> {
+    pub part: C,
+    pub whole: C,
+}
+
+impl<C: Count> Chance<C> {
+    pub fn new(part: u64, whole: u64) -> Self {
+        C::ratio(C::of(part), C::of(whole))
+    }
+
+    pub fn never() -> Self {
+        Self::new(0, 1)
+    }
+
+    pub fn certain() -> Self {
+        Self::new(1, 1)
+    }
+
+    pub fn is_zero(&self) -> bool {
+        self.part.is_zero()
+    }
+
+    #[inline]
+    pub fn times(&self, other: &Self) -> Self {
+        Self { part: self.part.times(&other.part), whole: self.whole.times(&other.whole) }
+    }
+
+    /// This chance, given that one which includes it has come about.
+    pub fn given(&self, condition: &Self) -> Self {
+        C::ratio(self.part.times(&condition.whole), self.whole.times(&condition.part))
+    }
+
+    #[inline]
+    pub fn add(&mut self, other: &Self) {
+        if !C::EXACT || self.whole == other.whole {
+            self.part.add(&other.part);
+        } else if self.is_zero() {
+            self.clone_from(other);
+        } else if !other.is_zero() {
+            let (own, others) = C::scales(&self.whole, &other.whole);
+            (self.part, self.whole) = (self.part.times(&own), self.whole.times(&own));
+            self.part.add_product(&other.part, &others);
+        }
+    }
+
+    pub fn sum<'a>(chances: impl IntoIterator<Item = &'a Self>) -> Self
+    where
+        C: 'a,
+    {
+        let mut sum = Self::never();
+        chances.into_iter().for_each(|chance| sum.add(chance));
+        sum
+    }
+
+    /// The smallest denominator that `start` and those of all these chances divide.
+    pub fn common_whole<'a>(start: C, chances: impl IntoIterator<Item = &'a Self>) -> C
+    where
+        C: 'a,
+    {
+        let widen = |whole: C, chance: &Self| {
+            if whole == chance.whole { whole } else { whole.times(&C::scales(&whole, &chance.whole).0) }
+        };
+        chances.into_iter().fold(start, widen)
+    }
+
+    /// The numerator over a denominator from [`Chance::common_whole`].
+    pub fn part_of(&self, whole: &C) -> C {
+        if self.whole == *whole { self.part.clone() } else { self.part.times(&C::scales(&self.whole, whole).0) }
+    }
+
+    pub fn approximate(&self) -> f64 {
+        C::approximate(self)
+    }
+
+    /// What one sum or product with this chance costs, in the units of a budget.
+    #[inline]
+    pub fn cost(&self) -> u64 {
+        if C::EXACT { 100 + 30 * self.whole.words() } else { 2 }
+    }
+}
+
+/// A product never falls below this, so that what is possible never looks impossible.
+const LEAST_FLOAT: f64 = 1e-290;
+
+impl Count for f64 {
+    const EXACT: bool = false;
+
+    fn of(number: u64) -> Self {
+        number as f64
+    }
+
+    #[inline]
+    fn is_zero(&self) -> bool {
+        *self == 0.0
+    }
+
+    #[inline]
+    fn add(&mut self, other: &Self) {
+        *self += other;
+    }
+
+    #[inline]
+    fn times(&self, other: &Self) -> Self {
+        if (*self == 0.0) | (*other == 0.0) { 0.0 } else { (self * other).max(LEAST_FLOAT) }
+    }
+
+    #[inline]
+    fn add_product(&mut self, left: &Self, right: &Self) {
+        *self += left.times(right);
+    }
+
+    fn words(&self) -> u64 {
+        1
+    }
+
+    fn ratio(part: Self, whole: Self) -> Chance<Self> {
+        Chance { part: part / whole, whole: 1.0 }
+    }
+
+    fn scales(_: &Self, _: &Self) -> (Self, Self) {
+        (1.0, 1.0)
+    }
+
+    fn approximate(chance: &Chance<Self>) -> f64 {
+        chance.part
+    }
+
+    fn fraction(_: &Chance<Self>) -> Option<String> {
+        None
+    }
+}
+
+impl Count for UBig {
+    const EXACT: bool = true;
+
+    fn of(number: u64) -> Self {
+        number.into()
+    }
+
+    fn is_zero(&self) -> bool {
+        UBig::is_zero(self)
+    }
+
+    fn add(&mut self, other: &Self) {
+        *self += other;
+    }
+
+    fn times(&self, other: &Self) -> Self {
+        self * other
+    }
+
+    fn add_product(&mut self, left: &Self, right: &Self) {
+        if right.is_one() { *self += left } else { *self += left * right }
+    }
+
+    fn words(&self) -> u64 {
+        self.as_words().len() as u64
+    }
+
+    fn ratio(part: Self, whole: Self) -> Chance<Self> {
+        Chance { part, whole }
+    }
+
+    fn scales(left: &Self, right: &Self) -> (Self, Self) {
+        let shared = left.gcd(right);
+        (right / &shared, left / &shared)
+    }
+
+    fn approximate(Chance { part, whole }: &Chance<Self>) -> f64 {
+        // Scale so that the quotient has 64 bits or so, whatever the size of either number.
+        let shift = (whole.bit_len() + 64).saturating_sub(part.bit_len());
+        let quotient = ((part << shift) / whole).to_f64().value();
+        quotient.times(&0.5f64.powi(64)).times(&0.5f64.powi(shift.min(1064) as i32 - 64))
+    }
+
+    fn fraction(Chance { part, whole }: &Chance<Self>) -> Option<String> {
+        let shared = part.gcd(whole);
+        Some(format!("{}/{}", part / &shared, whole / &shared))
+    }
+
+    fn coarsen<'a>(parts: impl Iterator<Item = &'a mut Chance<Self>>, rest: &mut Chance<Self>) {
+        const BITS: usize = 256;
+        if rest.whole.bit_len() > 2 * BITS {
+            let whole = UBig::ONE << BITS;
+            *rest = Chance { part: whole.clone(), whole };
+            for chance in parts {
+                *chance = Chance { part: (&chance.part << BITS) / &chance.whole, whole: rest.whole.clone() };
+                rest.part -= &chance.part;
+            }
+        }
+    }
+}

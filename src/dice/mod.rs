@@ -1,0 +1,19 @@
+//! A dice term: how it is rolled, and its distribution.
+
+mod budget;
+mod chance;
+mod die;
+mod distribution;
+mod pool;
+mod pools;
+mod roller;
+mod sums;
+mod term;
+
+pub use budget::{Budget, TooLarge};
+pub use chance::{Chance, Count};
+pub use die::{Die, Face};
+pub use distribution::{Distribution, Merger, OPEN_END};
+pub use pool::{Fate, Pool, RolledDie};
+pub use roller::{Generator, Roller};
+pub use term::{Comparison, DiceError, End, Part, Suffix, Term, Test};

@@ -1,0 +1,344 @@
+//! A dice term such as `4d6kh3`, and what can be wrong with one.
+
+use std::cmp::Ordering;
+use std::fmt::{self, Display};
+
+use ecow::EcoVec;
+
+use super::{Die, Face};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::limits::DICE_PER_TERM;
+use crate::words::listed;
+
+/// Some dice of one kind, and what is done with them.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Term {
+    pub(crate) count: i64,
+    pub(crate) die: Die,
+    pub(crate) suffixes: EcoVec<Suffix>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Suffix {
+    Keep(End, i64),
+    Drop(End, i64),
+    /// With no test, the highest face explodes. A compounding die adds its explosions to itself.
+    Explode {
+        test: Option<Test>,
+        compounds: bool,
+    },
+    Reroll {
+        test: Test,
+        once: bool,
+    },
+    AtLeast(i64),
+    AtMost(i64),
+    Success(Test),
+    Failure(Test),
+}
+
+/// A part of a term that an expression may supply.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    Count,
+    Sides,
+    /// A list of faces.
+    Faces,
+    Suffix(usize),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum End {
+    Highest,
+    Lowest,
+}
+
+/// Each variant's bits are the orderings that it holds for: less, equal, greater.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Comparison {
+    Less = 0b001,
+    Equal = 0b010,
+    AtMost = 0b011,
+    Greater = 0b100,
+    NotEqual = 0b101,
+    AtLeast = 0b110,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Test(pub Comparison, pub i64);
+
+impl Comparison {
+    #[inline]
+    pub fn holds(self, ordering: Ordering) -> bool {
+        self as u8 >> (ordering as i8 + 1) & 1 == 1
+    }
+
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Less => "<",
+            Self::Equal => "==",
+            Self::AtMost => "<=",
+            Self::Greater => ">",
+            Self::NotEqual => "!=",
+            Self::AtLeast => ">=",
+        }
+    }
+}
+
+impl Test {
+    #[inline]
+    pub fn meets(self, face: i64) -> bool {
+        self.0.holds(face.cmp(&self.1))
+    }
+
+    fn meets_any(self, die: &Die) -> bool {
+        self.meets(die.lowest()) || self.meets(die.highest()) || self.0 == Comparison::Equal && die.has(self.1)
+    }
+
+    fn meets_all(self, die: &Die) -> bool {
+        self.meets(die.lowest()) && self.meets(die.highest())
+    }
+}
+
+impl Suffix {
+    /// The number written in this suffix, which an expression may supply.
+    fn number_mut(&mut self) -> Option<&mut i64> {
+        match self {
+            Self::Keep(_, number) | Self::Drop(_, number) | Self::AtLeast(number) | Self::AtMost(number) => {
+                Some(number)
+            }
+            Self::Explode { test, .. } => test.as_mut().map(|test| &mut test.1),
+            Self::Reroll { test, .. } | Self::Success(test) | Self::Failure(test) => Some(&mut test.1),
+        }
+    }
+
+    /// For keeping and dropping: the end that is kept, and how many of `dice` dice.
+    #[inline]
+    pub(super) fn kept(self, dice: usize) -> Option<(End, usize)> {
+        match self {
+            Self::Keep(end, count) => Some((end, dice.min(count as usize))),
+            Self::Drop(End::Highest, count) => Some((End::Lowest, dice.saturating_sub(count as usize))),
+            Self::Drop(End::Lowest, count) => Some((End::Highest, dice.saturating_sub(count as usize))),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_count(self) -> bool {
+        matches!(self, Self::Success(_) | Self::Failure(_))
+    }
+}
+
+impl Term {
+    /// One die with faces from 1 to `sides`.
+    pub(crate) fn one(sides: i64) -> Self {
+        Self { count: 1, die: Die::Numbered(sides), suffixes: EcoVec::new() }
+    }
+
+    /// Puts a number in the place of a part that an expression supplies.
+    pub(crate) fn set(&mut self, part: Part, number: i64) {
+        match part {
+            Part::Count => self.count = number,
+            Part::Sides | Part::Faces => self.die = Die::Numbered(number),
+            Part::Suffix(index) => {
+                self.suffixes.make_mut()[index].number_mut().into_iter().for_each(|own| *own = number)
+            }
+        }
+    }
+
+    pub(crate) fn set_faces(&mut self, faces: impl Iterator<Item = i64>) {
+        let mut faces: EcoVec<i64> = faces.collect();
+        faces.make_mut().sort_unstable();
+        self.die = if faces.is_empty() { Die::Numbered(0) } else { Die::Listed(faces) };
+    }
+
+    /// Rolling and distributions may only be asked of a term that passes this.
+    pub(crate) fn validate(&self) -> Result<(), DiceError> {
+        match (self.count, &self.die) {
+            (..0, _) => return Err(DiceError::NegativeCount(self.count)),
+            (count, _) if count > DICE_PER_TERM => return Err(DiceError::TooMany),
+            (_, Die::Numbered(sides @ ..1)) => return Err(DiceError::NoFaces(*sides)),
+            _ => {}
+        }
+        let mut only_faces = true;
+        for &suffix in &self.suffixes {
+            let (test, repeats) = match suffix {
+                Suffix::Keep(_, count @ ..0) | Suffix::Drop(_, count @ ..0) => {
+                    return Err(DiceError::NegativeCount(count));
+                }
+                Suffix::Keep(..) | Suffix::Drop(..) => continue,
+                Suffix::AtLeast(_) | Suffix::AtMost(_) => {
+                    only_faces = false;
+                    continue;
+                }
+                Suffix::Explode { test, .. } => (self.explodes_on(test), true),
+                Suffix::Reroll { test, once } => (test, !once),
+                Suffix::Success(test) | Suffix::Failure(test) => (test, false),
+            };
+            if only_faces && !test.meets_any(&self.die) {
+                return Err(DiceError::NoFaceMeets(self.die.clone(), suffix));
+            }
+            if repeats && test.meets_all(&self.die) {
+                return Err(DiceError::EveryFaceMeets(self.die.clone(), suffix));
+            }
+            only_faces &= !matches!(suffix, Suffix::Explode { compounds: true, .. });
+        }
+        Ok(())
+    }
+
+    pub(super) fn explodes_on(&self, test: Option<Test>) -> Test {
+        test.unwrap_or_else(|| Test(Comparison::Equal, self.die.highest()))
+    }
+
+    pub(crate) fn counts_successes(&self) -> bool {
+        self.suffixes.iter().any(|suffix| suffix.is_count())
+    }
+
+    pub(crate) fn explodes(&self) -> bool {
+        self.suffixes.iter().any(|suffix| matches!(suffix, Suffix::Explode { .. }))
+    }
+
+    /// What a kept die adds to a term that counts successes.
+    #[inline]
+    pub(super) fn successes(&self, value: i64) -> i64 {
+        let counted = |suffix: &Suffix| match *suffix {
+            Suffix::Success(test) => i64::from(test.meets(value)),
+            Suffix::Failure(test) => -i64::from(test.meets(value)),
+            _ => 0,
+        };
+        self.suffixes.iter().map(counted).sum()
+    }
+
+    /// What a kept die adds to the total.
+    pub(super) fn score(&self, value: i64) -> i64 {
+        if self.counts_successes() { self.successes(value) } else { value }
+    }
+
+    /// A bound on how far from 0 a total can be.
+    pub(crate) fn largest_total(&self) -> f64 {
+        let limits = self.suffixes.iter().filter_map(|suffix| {
+            if let Suffix::AtLeast(value) | Suffix::AtMost(value) = suffix { Some(*value) } else { None }
+        });
+        let largest = limits.chain([self.die.lowest(), self.die.highest()]).map(i64::unsigned_abs).max().unwrap_or(0)
+            + self.suffixes.len() as u64;
+        largest as f64 * if self.explodes() { DICE_PER_TERM } else { self.count } as f64
+    }
+
+    /// The lowest and highest total of a plain term that can roll every total between them.
+    pub(crate) fn run_of_totals(&self) -> Option<(i64, i64)> {
+        let plain = self.suffixes.is_empty() && self.die.is_run();
+        plain.then(|| self.die.lowest().checked_mul(self.count).zip(self.die.highest().checked_mul(self.count)))?
+    }
+}
+
+impl Display for Term {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.count != 1 {
+            self.count.fmt(f)?;
+        }
+        self.die.fmt(f)?;
+        self.suffixes.iter().try_for_each(|suffix| suffix.fmt(f))
+    }
+}
+
+impl Display for Suffix {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let end = |end: &End| if *end == End::Highest { 'h' } else { 'l' };
+        match self {
+            Self::Keep(kept, count) => write!(f, "k{}{count}", end(kept)),
+            Self::Drop(dropped, count) => write!(f, "d{}{count}", end(dropped)),
+            Self::Explode { test, compounds } => {
+                f.write_str(if *compounds { "!!" } else { "!" })?;
+                test.map_or(Ok(()), |test| test.fmt(f))
+            }
+            Self::Reroll { test, once } => write!(f, "{}{test}", if *once { "ro" } else { "rr" }),
+            Self::AtLeast(least) => write!(f, "min{least}"),
+            Self::AtMost(most) => write!(f, "max{most}"),
+            Self::Success(test) => write!(f, "cs{test}"),
+            Self::Failure(test) => write!(f, "cf{test}"),
+        }
+    }
+}
+
+impl Display for Test {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}", if self.0 == Comparison::Equal { "" } else { self.0.symbol() }, self.1)
+    }
+}
+
+/// Why a term cannot be rolled.
+#[derive(Debug, Clone, PartialEq)]
+pub enum DiceError {
+    NegativeCount(i64),
+    NoFaces(i64),
+    TooMany,
+    Overflow,
+    NoFaceMeets(Die, Suffix),
+    EveryFaceMeets(Die, Suffix),
+    WrongFace(Die, Face),
+    OutOfFaces(Die),
+    LeftOver(Vec<Face>),
+}
+
+impl From<DiceError> for Diagnostic {
+    fn from(error: DiceError) -> Self {
+        error.diagnostic()
+    }
+}
+
+impl DiceError {
+    #[cold]
+    fn diagnostic(self) -> Diagnostic {
+        let (code, message, help) = match self {
+            Self::NegativeCount(count) => (
+                Code::ImpossibleDice,
+                format!("there is no such thing as {count} dice"),
+                "A number of dice is 0 or more. `max(0, …)` keeps a sum from going below that.".into(),
+            ),
+            Self::NoFaces(sides) => (
+                Code::ImpossibleDice,
+                format!("a die cannot have {sides} faces"),
+                "A die needs at least one face, as in `d6`.".into(),
+            ),
+            Self::TooMany => {
+                (Code::TooManyDice, "this rolls too many dice".into(), "One term may roll up to 1,000,000 dice.".into())
+            }
+            Self::Overflow => (
+                Code::Arithmetic,
+                "these dice add up to a number too large to hold".into(),
+                "Roll fewer or smaller dice.".into(),
+            ),
+            Self::NoFaceMeets(die, suffix) => (
+                Code::ImpossibleDice,
+                format!("no face of a {die} meets `{suffix}`"),
+                format!("A {die} shows {}. Note that `>` means more than; `>=` means at least.", die.describe_faces()),
+            ),
+            Self::EveryFaceMeets(die, suffix) => (
+                Code::ImpossibleDice,
+                format!("every face of a {die} meets `{suffix}`, so the rolling would never stop"),
+                format!("A {die} shows {}. Leave at least one face out of the test.", die.describe_faces()),
+            ),
+            Self::WrongFace(die, face) => (
+                Code::GivenDice,
+                format!("a {die} has no face {face}"),
+                format!(
+                    "A {die} shows {}. Faces are used in the order that the dice are rolled.",
+                    die.describe_faces()
+                ),
+            ),
+            Self::OutOfFaces(die) => (
+                Code::GivenDice,
+                format!("no face was given for this {die}"),
+                format!("Give one more face, {}.", die.describe_faces()),
+            ),
+            Self::LeftOver(faces) => (
+                Code::GivenDice,
+                format!(
+                    "more faces were given than dice were rolled: {} left over",
+                    crate::words::shortened(&listed(&faces, "and"))
+                ),
+                "Give one face for each die, in the order rolled.".into(),
+            ),
+        };
+        Diagnostic::unplaced(code, message).help(help)
+    }
+}

@@ -1,0 +1,80 @@
+//! A command: as asked for, as compiled, and what came of it.
+
+use std::sync::Arc;
+
+use super::Ruleset;
+use crate::diagnostic::{Code, Diagnostic, Report};
+use crate::machine::{Event, Party, Plan};
+use crate::odds::Request;
+use crate::program::{Script, Value};
+
+/// A compiled command. It belongs to the ruleset and the party that it was compiled for.
+#[derive(Debug)]
+pub struct Command {
+    pub(super) script: Script,
+    pub(super) plan: Plan,
+    pub(super) compiled_for: Party,
+    says_value: bool,
+}
+
+/// What a command did.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The value of its last part.
+    pub value: Value,
+    /// What happened, in order.
+    pub events: Vec<Event>,
+    /// How often it ran.
+    pub times: u64,
+    /// What refused a repeat, and so ended the repeating.
+    pub refusal: Option<Report>,
+}
+
+impl Outcome {
+    /// The lines for the game master to read out.
+    pub fn said(&self) -> impl Iterator<Item = &str> {
+        self.events.iter().filter_map(|event| if let Event::Said { text } = event { Some(text.as_str()) } else { None })
+    }
+}
+
+impl Command {
+    pub(super) fn new(ruleset: &Ruleset, party: &Party, request: &Request) -> Result<Self, Report> {
+        let mut builder = request.builder(&ruleset.0, party);
+        let (plan, command) = request.plan(&mut builder, party, &[]);
+        Ok(Self { script: builder.finish()?, plan, compiled_for: party.clone(), says_value: command.says_value })
+    }
+
+    /// Whether its last part is a table use, which says its own value.
+    pub fn says_value(&self) -> bool {
+        self.says_value
+    }
+
+    /// Its code names stats and characters by position, so it must not run on any others.
+    #[inline]
+    pub(super) fn fits(&self, ruleset: &Ruleset, party: &Party) -> Result<(), Diagnostic> {
+        let is_same_party = std::ptr::eq(party.members.as_slice(), self.plan.members.as_slice())
+            || [&self.plan.members, &self.compiled_for.members].contains(&&party.members);
+        if is_same_party && Arc::ptr_eq(&ruleset.0.program, &self.script.program) {
+            return Ok(());
+        }
+        Err(Diagnostic::new(Code::Misplaced, self.plan.span, "this command was compiled for another ruleset or party")
+            .help("Compile it again."))
+    }
+}
+
+/// Adds the dice that led to a failure to its report.
+#[cold]
+pub(super) fn with_dice(report: Report, events: &[Event]) -> Report {
+    const SHOWN: usize = 12;
+    let rolls: Vec<_> = events
+        .iter()
+        .filter_map(
+            |event| if let Event::Roll { notation, total, .. } = event { Some((notation, total)) } else { None },
+        )
+        .collect();
+    let latest =
+        rolls[rolls.len().saturating_sub(SHOWN)..].iter().map(|(notation, total)| format!("{notation} = {total}"));
+    let dice: Vec<String> = (rolls.len() > SHOWN).then(|| "…".into()).into_iter().chain(latest).collect();
+    if dice.is_empty() { report } else { report.with_note(&format!("dice so far: {}", dice.join(", "))) }
+}

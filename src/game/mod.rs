@@ -1,0 +1,108 @@
+//! Playing a ruleset: commands on a party, and the ruleset's own tests.
+
+mod command;
+mod outline;
+mod ruleset;
+mod sheet;
+mod testing;
+
+pub use command::{Command, Outcome};
+pub use outline::{Entry, Outline, ParameterOutline, TableOutline};
+pub use ruleset::Ruleset;
+pub use sheet::{CharacterSheet, HeldCondition, Sheet, StatValue};
+pub use testing::TestResult;
+
+use crate::diagnostic::Report;
+use crate::dice::Roller;
+use crate::machine::{Event, Party, Recorder, Runner, Silent, Sink};
+use crate::odds::{Request, SURVEYOR};
+use crate::program::Value;
+
+/// A party playing by one ruleset.
+pub struct Game {
+    ruleset: Ruleset,
+    party: Party,
+    runner: Runner,
+}
+
+impl Game {
+    /// A game with nobody in it yet. The first command makes its characters.
+    pub fn new(ruleset: &Ruleset, dice: Roller) -> Self {
+        Self { ruleset: ruleset.clone(), party: Party::empty(&ruleset.0.program), runner: Runner::new(dice, SURVEYOR) }
+    }
+
+    /// The rules that it is played by.
+    pub fn ruleset(&self) -> &Ruleset {
+        &self.ruleset
+    }
+
+    /// Takes faces from other dice from now on, and gives back the old ones.
+    pub fn set_dice(&mut self, dice: Roller) -> Roller {
+        std::mem::replace(&mut self.runner.roller, dice)
+    }
+
+    /// Sets how many steps one command may take.
+    pub fn set_max_steps(&mut self, steps: u64) {
+        self.runner.max_steps = steps;
+    }
+
+    /// Sets whether given faces that a command leaves over are kept for the next, instead of failing it.
+    pub fn set_keeps_faces(&mut self, keeps: bool) {
+        self.runner.keeps_faces = keeps;
+    }
+
+    /// Compiles and runs a command. One that fails or is refused changes nothing.
+    pub fn run(&mut self, command: &str) -> Result<Outcome, Report> {
+        let command = self.compile(&Request::new(command))?;
+        self.execute(&command)
+    }
+
+    /// Compiles a command for this game's party, to be run any number of times.
+    pub fn compile(&self, request: &Request) -> Result<Command, Report> {
+        Command::new(&self.ruleset, &self.party, request)
+    }
+
+    /// Runs a command, with every event.
+    pub fn execute(&mut self, command: &Command) -> Result<Outcome, Report> {
+        self.record::<true>(command)
+    }
+
+    /// Runs a command, with only what is said as its events. The dice fall just as in [`Game::execute`].
+    pub fn execute_quietly(&mut self, command: &Command) -> Result<Outcome, Report> {
+        self.record::<false>(command)
+    }
+
+    /// Runs a command for its value and its effect on the party. This is the fastest way.
+    #[inline]
+    pub fn evaluate(&mut self, command: &Command) -> Result<Value, Report> {
+        Ok(self.perform(command, &mut Silent)?.value)
+    }
+
+    /// Puts the party back as it was when this command was compiled, for another trial of it.
+    pub fn rewind(&mut self, command: &Command) {
+        self.party.members.clone_from(&command.compiled_for.members);
+        self.party.world.clone_from(&command.compiled_for.world);
+    }
+
+    #[inline]
+    fn record<const TRACES: bool>(&mut self, command: &Command) -> Result<Outcome, Report> {
+        let mut recorder = Recorder::<TRACES>::default();
+        let performed =
+            self.perform(command, &mut recorder).map_err(|report| command::with_dice(report, &recorder.events))?;
+        let mut events = recorder.events;
+        for event in &mut events {
+            if let Event::Gained { character, condition, arguments, text, .. } = event {
+                *text = self.condition_text(character, condition, arguments);
+            }
+        }
+        let refusal = performed.refusal.map(|refusal| command.script.sources.report(refusal));
+        Ok(Outcome { value: performed.value, events, times: performed.times, refusal })
+    }
+
+    #[inline]
+    fn perform(&mut self, command: &Command, sink: &mut impl Sink) -> Result<crate::machine::Performed, Report> {
+        let failed = |failure| command.script.sources.report(failure);
+        command.fits(&self.ruleset, &self.party).map_err(failed)?;
+        self.runner.perform(&command.script, &command.plan, &mut self.party, sink).map_err(failed)
+    }
+}

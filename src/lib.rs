@@ -1,0 +1,52 @@
+//! A small language for tabletop horror rules: tables as they look in the book, characters that
+//! change through a game night, and the exact odds of any rule.
+//!
+//! Load a [`Ruleset`], start a [`Game`], run a command, and read its [`Event`]s:
+//!
+//! ```
+//! use tablet::{Event, Game, Roller, Ruleset};
+//!
+//! let ruleset = Ruleset::from_text(
+//!     "stat nerve = 10 in 0..10
+//!
+//! table fright: d6
+//!   1-4: A door closes by itself.
+//!   5-6: Something breathes on your neck.
+//!     nerve -= 1d4",
+//! )?;
+//! let mut game = Game::new(&ruleset, Roller::given([5, 3]));
+//! let outcome = game.run("roll fright")?;
+//!
+//! assert!(outcome.said().eq(["Something breathes on your neck."]));
+//! assert!(outcome.events.iter().any(|event| matches!(event, Event::Stat { to, .. } if *to == 7.into())));
+//! # Ok::<(), tablet::Report>(())
+//! ```
+//!
+//! The library touches no file, terminal or clock: it gets its sources through a [`Loader`].
+//! Turn off the default `cli` feature to leave out the command line's dependencies.
+
+mod check;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+mod compile;
+mod diagnostic;
+mod dice;
+mod game;
+mod limits;
+mod machine;
+mod odds;
+mod program;
+mod syntax;
+mod words;
+
+pub use compile::{CommandText, Header, Loader, Location, Unreadable};
+pub use diagnostic::{Code, Diagnostic, Place, Report, decode};
+pub use dice::{Die, Face, Fate, RolledDie, Roller, Term};
+pub use game::{
+    CharacterSheet, Command, Entry, Game, HeldCondition, Outcome, Outline, ParameterOutline, Ruleset, Sheet, StatValue,
+    TableOutline, TestResult,
+};
+pub use machine::{Duration, Event, SumTerm};
+pub use odds::Request;
+pub use program::{RowValue, Value};

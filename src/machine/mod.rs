@@ -1,0 +1,111 @@
+//! The one evaluator. Its state is a plain value, and what happens goes to a sink as events.
+
+mod characters;
+mod event;
+mod party;
+mod report;
+mod rolls;
+mod run;
+mod runner;
+mod sink;
+mod stack;
+mod tables;
+mod time;
+
+pub use event::{Duration, Event, SumTerm, with_arguments};
+pub use party::{Held, Member, NOBODY, Party, World};
+pub use report::locate;
+pub use run::calls_too_deep;
+pub use runner::{Performed, Plan, Runner};
+pub use sink::{Recorder, Silent, Sink};
+pub use stack::{Frame, Slots, Stack};
+
+use crate::diagnostic::Diagnostic;
+use crate::dice::{Pool, Roller};
+use crate::program::{Function, FunctionId, Program, Runs, Script, TableId, Value};
+
+/// Where the machine finds its code: a whole script, or the slice of one that a question needs.
+pub trait Code {
+    /// Whether the machine pauses wherever outcomes part or may meet again, instead of rolling.
+    const FORKS: bool = false;
+
+    fn script(&self) -> &Script;
+
+    fn function(&self, id: FunctionId) -> &Function;
+
+    /// The rows whose coming up is recorded in [`World::reached`].
+    fn watched(&self) -> &[(TableId, u32)] {
+        &self.script().watched
+    }
+}
+
+impl Code for Script {
+    #[inline]
+    fn script(&self) -> &Script {
+        self
+    }
+
+    #[inline]
+    fn function(&self, id: FunctionId) -> &Function {
+        Script::function(self, id)
+    }
+}
+
+/// Finds every total that a function can give. That takes the odds engine, which is built on this machine.
+#[derive(Clone, Copy)]
+pub struct Surveyor {
+    /// Gives the totals, and the steps that finding them cost.
+    pub survey: fn(Survey) -> Result<(Runs, u64), Diagnostic>,
+    /// How many surveys the machine is itself a part of.
+    pub depth: usize,
+}
+
+pub struct Survey<'a> {
+    pub script: &'a Script,
+    pub function: FunctionId,
+    pub arguments: &'a [Value],
+    pub party: &'a Party,
+    pub depth: usize,
+}
+
+/// Why the machine stopped running.
+#[derive(Debug, PartialEq)]
+pub enum Pause {
+    /// The bottom frame returned.
+    Done(Value),
+    /// The instruction just run was a test's step.
+    Test,
+    /// The next instruction is a roll, a call that may roll, or the end of a loop.
+    Fork,
+    /// The machine was resumed at such a call, and has pushed its frame.
+    Called,
+}
+
+/// Buffers that are kept between runs, so that a run allocates nothing.
+#[derive(Debug, Default)]
+pub struct Scratch {
+    pool: Pool,
+    text: String,
+    inputs: Vec<Value>,
+}
+
+pub struct Machine<'a, C, S> {
+    pub code: &'a C,
+    pub party: &'a mut Party,
+    pub roller: &'a mut Roller,
+    pub sink: &'a mut S,
+    pub scratch: &'a mut Scratch,
+    pub surveyor: Surveyor,
+    pub steps_left: u64,
+    /// The bytes of text said so far.
+    pub said: usize,
+    /// When forking, whether to pause at the end of each round of a loop.
+    pub pauses_at_loops: bool,
+}
+
+impl<'a, C: Code, S: Sink> Machine<'a, C, S> {
+    #[inline]
+    fn program(&self) -> &'a Program {
+        &self.code.script().program
+    }
+}

@@ -1,0 +1,105 @@
+//! The instructions that need chance.
+
+use std::borrow::Cow;
+
+use super::{Code, Event, Machine, Sink, Slots, Survey};
+use crate::diagnostic::{self, Diagnostic};
+use crate::dice::{End, Part, Term};
+use crate::program::{FunctionId, Roll, Runs, TableDie, TableId, Value};
+
+impl Roll {
+    /// The term, with the parts that expressions supply filled in.
+    #[inline(always)]
+    pub fn resolve(&self, slots: &Slots) -> Result<Cow<'_, Term>, Diagnostic> {
+        if self.computed.is_empty() { Ok(Cow::Borrowed(&self.term)) } else { self.fill(slots).map(Cow::Owned) }
+    }
+
+    fn fill(&self, slots: &Slots) -> Result<Term, Diagnostic> {
+        let mut term = self.term.clone();
+        for &(part, operand) in &self.computed {
+            match part {
+                Part::Faces => term.set_faces(slots.value(operand).items().iter().map(Value::number)),
+                part => term.set(part, slots.number(operand)),
+            }
+        }
+        term.validate()?;
+        Ok(term)
+    }
+}
+
+impl Term {
+    /// The die for picking one of `choices`.
+    pub(crate) fn picking(choices: i64) -> Result<Term, Diagnostic> {
+        let nothing = || {
+            Diagnostic::unplaced(diagnostic::Code::NoItem, "there is nothing to pick from an empty list")
+                .help("Check `len(…) > 0` first.")
+        };
+        (choices > 0).then(|| Term::one(choices)).ok_or_else(nothing)
+    }
+}
+
+impl<C: Code, S: Sink> Machine<'_, C, S> {
+    #[inline(always)]
+    pub(super) fn roll(&mut self, roll: &Roll, slots: &Slots) -> Result<Value, Diagnostic> {
+        if roll.computed.is_empty() && !roll.gives_faces {
+            self.roll_term(&roll.term, false).map(Value::Number)
+        } else {
+            self.roll_rarely(roll, slots)
+        }
+    }
+
+    #[inline(never)]
+    fn roll_rarely(&mut self, roll: &Roll, slots: &Slots) -> Result<Value, Diagnostic> {
+        let total = self.roll_term(&*roll.resolve(slots)?, roll.gives_faces)?;
+        if !roll.gives_faces {
+            return Ok(total.into());
+        }
+        let mut faces: Vec<i64> = self.scratch.pool.kept().collect();
+        faces.sort_unstable();
+        Ok(Value::list(faces.into_iter().map(Value::Number)))
+    }
+
+    #[inline(always)]
+    pub(super) fn choose(&mut self, table: TableId) -> Result<i64, Diagnostic> {
+        match &self.program().tables[table].die {
+            TableDie::Fixed(term) => self.roll_term(term, false),
+            _ => Ok(0),
+        }
+    }
+
+    pub(super) fn pick(&mut self, choices: i64) -> Result<i64, Diagnostic> {
+        self.roll_term(&Term::picking(choices)?, false)
+    }
+
+    #[inline(always)]
+    fn roll_term(&mut self, term: &Term, keep_dice: bool) -> Result<i64, Diagnostic> {
+        let (total, dice) = self.scratch.pool.roll(term, self.roller, keep_dice || S::TRACES)?;
+        self.spend(dice * (1 + term.suffixes.len() as u64 / 4))?;
+        if S::TRACES {
+            self.sink.event(Event::Roll { notation: term.clone(), dice: self.scratch.pool.dice().to_vec(), total });
+        }
+        Ok(total)
+    }
+
+    /// Every total that a function can give from here.
+    pub(super) fn survey(&mut self, function: FunctionId, arguments: &[Value]) -> Result<Runs, Diagnostic> {
+        let survey =
+            Survey { script: self.code.script(), function, arguments, party: self.party, depth: self.surveyor.depth };
+        let (totals, steps) = (self.surveyor.survey)(survey)?;
+        self.spend(steps)?;
+        Ok(totals)
+    }
+
+    pub(super) fn extreme(&mut self, dice: &Value, end: End) -> Result<i64, Diagnostic> {
+        let Value::Dice(dice) = dice else { return Ok(0) };
+        let totals = self.survey(dice.function, &dice.captured)?;
+        let (word, total) = match end {
+            End::Highest => ("highest", totals.last().map(|run| run.1).filter(|&total| total != i64::MAX)),
+            End::Lowest => ("lowest", totals.first().map(|run| run.0).filter(|&total| total != i64::MIN)),
+        };
+        total.ok_or_else(|| {
+            Diagnostic::unplaced(diagnostic::Code::NoExtreme, format!("these dice have no {word} total"))
+                .help("Exploding dice can always roll once more. Put a limit on them, as in `min(d6!, 18)`.")
+        })
+    }
+}

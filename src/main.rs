@@ -1,0 +1,5 @@
+//! The `tablet` program.
+
+fn main() -> std::process::ExitCode {
+    tablet::cli::main()
+}

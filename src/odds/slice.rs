@@ -1,0 +1,176 @@
+//! A script cut down to what one question needs. The same machine runs it.
+
+use rustc_hash::FxHashMap;
+
+use super::needs::{Criteria, Followed, FunctionNeeds, Needs};
+use super::reach::{Reach, Site};
+use crate::dice::{Budget, TooLarge};
+use crate::machine::Code;
+use crate::program::{Effects, Function, FunctionId, Instruction, Op, Operand, Pc, Script, TableId, Value};
+
+pub struct Slice<'s> {
+    script: &'s Script,
+    /// By function id, a position in `functions`. The first of those does nothing.
+    positions: Vec<u32>,
+    functions: Vec<(Function, FunctionNeeds)>,
+    pub followed: Followed,
+    pub watched: Vec<(TableId, u32)>,
+    /// For each table, the instructions that tell its rows apart.
+    row_readers: FxHashMap<TableId, Vec<Site>>,
+    keeps_everything: bool,
+}
+
+impl Code for Slice<'_> {
+    const FORKS: bool = true;
+
+    #[inline]
+    fn script(&self) -> &Script {
+        self.script
+    }
+
+    #[inline]
+    fn function(&self, id: FunctionId) -> &Function {
+        &self.entry(id).0
+    }
+
+    #[inline]
+    fn watched(&self) -> &[(TableId, u32)] {
+        &self.watched
+    }
+}
+
+impl<'s> Slice<'s> {
+    pub fn new(script: &'s Script, reach: &Reach, criteria: &Criteria, budget: &mut Budget) -> Result<Self, TooLarge> {
+        let mut needs = Needs::of(script, reach, criteria, budget)?;
+        let returns = Instruction {
+            op: Op::Return { value: Operand::Nothing },
+            steps: 0,
+            in_party_loop: false,
+            span: Default::default(),
+        };
+        let mut functions = vec![(Function { code: vec![returns], ..Function::default() }, FunctionNeeds::default())];
+        let (mut positions, mut row_readers) =
+            (vec![0; script.program.functions.len() + script.functions.len()], FxHashMap::<_, Vec<_>>::default());
+        let kept: Vec<_> =
+            reach.functions.iter().filter(|(id, _)| needs.functions[id].value || needs.functions[id].effect).collect();
+        for &&(id, function) in &kept {
+            let sliced = cut(function, &needs.functions[&id], &needs);
+            for (pc, instruction) in (0..).zip(&sliced.code) {
+                if let Op::Switch { table, .. } | Op::RowValue { table, .. } = instruction.op {
+                    row_readers.entry(table).or_default().push((id, pc));
+                }
+            }
+            positions[id.index()] = functions.len() as u32;
+            functions.push((sliced, FunctionNeeds::default()));
+        }
+        kept.iter().for_each(|(id, _)| {
+            functions[positions[id.index()] as usize].1 = needs.functions.remove(id).unwrap_or_default()
+        });
+        let unwatched = (TableId(u32::MAX), 0);
+        let watched = (0..)
+            .zip(&script.watched)
+            .map(|(watch, &row)| if needs.followed.watches.contains(&watch) { row } else { unwatched })
+            .collect();
+        let mut slice = Self {
+            script,
+            positions,
+            functions,
+            followed: needs.followed,
+            watched,
+            row_readers,
+            keeps_everything: criteria.everything,
+        };
+        slice.mark_rolling();
+        Ok(slice)
+    }
+
+    #[inline]
+    fn entry(&self, id: FunctionId) -> &(Function, FunctionNeeds) {
+        &self.functions[self.positions[id.index()] as usize]
+    }
+
+    #[inline]
+    pub fn needs(&self, id: FunctionId) -> &FunctionNeeds {
+        &self.entry(id).1
+    }
+
+    pub fn runs(&self, (id, pc): Site) -> bool {
+        self.needs(id).needed.get(pc as usize) == Some(&true)
+    }
+
+    /// Marks the functions that may still roll. The machine runs the others straight through.
+    fn mark_rolling(&mut self) {
+        let (mut callers, mut rolling) = (vec![vec![]; self.functions.len()], vec![]);
+        for (position, (function, _)) in self.functions.iter().enumerate() {
+            for Instruction { op, .. } in &function.code {
+                match op {
+                    Op::Call { function, .. } => callers[self.positions[function.index()] as usize].push(position),
+                    _ if op.is_chance() || matches!(op, Op::Invoke { .. } | Op::Advance { .. }) => {
+                        rolling.push(position)
+                    }
+                    _ => {}
+                }
+            }
+        }
+        while let Some(position) = rolling.pop() {
+            self.functions[position].0.effects = Effects::ROLLS;
+            rolling.append(&mut callers[position]);
+        }
+    }
+
+    /// Whether totals that give one row can still lead to different answers.
+    pub fn reads_total(&self, table: TableId) -> bool {
+        self.keeps_everything || self.script.program.tables[table].reads_total
+    }
+
+    /// A number for each row of a table, which is the same for rows that this slice cannot tell apart.
+    pub fn row_classes(&self, id: TableId) -> Vec<u32> {
+        let rows = &self.script.program.tables[id].rows;
+        if self.keeps_everything {
+            return (0..rows.len() as u32).collect();
+        }
+        let mut classes = vec![0; rows.len()];
+        let readers = self
+            .row_readers
+            .get(&id)
+            .into_iter()
+            .flatten()
+            .map(|&(function, pc)| (&self.function(function).code[pc as usize].op, self.needs(function), pc));
+        let mut read_values = false;
+        for (op, needs, pc) in readers {
+            let mut seen = FxHashMap::default();
+            let mut refine = |row: usize, target: Pc, value: &'s Value| {
+                let count = seen.len() as u32;
+                classes[row] = *seen.entry((classes[row], target, value)).or_insert(count);
+            };
+            match op {
+                Op::Switch { targets, .. } => (0..rows.len()).for_each(|row| {
+                    refine(row, targets.get(row).copied().unwrap_or(needs.next[pc as usize + 1]), &Value::Nothing)
+                }),
+                _ if std::mem::replace(&mut read_values, true) => {}
+                _ => rows.iter().enumerate().for_each(|(row, own)| refine(row, 0, &own.value)),
+            }
+        }
+        classes
+    }
+}
+
+/// The function with a jump in the place of each instruction that is not needed, so that every other keeps its place.
+fn cut(function: &Function, own: &FunctionNeeds, needs: &Needs) -> Function {
+    let last = function.code.len() as Pc - 1;
+    let instruction = |(pc, original): (usize, &Instruction)| {
+        let mut op = match (own.needed[pc], &original.op) {
+            (true, op) => needs.trimmed(op).unwrap_or_else(|| op.clone()),
+            (false, Op::Return { .. }) => Op::Return { value: Operand::Nothing },
+            (false, _) => Op::Jump { target: pc as Pc },
+        };
+        op.targets_mut().iter_mut().for_each(|target| *target = own.next[*target as usize].min(last));
+        Instruction { op, steps: original.steps, in_party_loop: original.in_party_loop, span: original.span }
+    };
+    Function {
+        name: function.name.clone(),
+        code: function.code.iter().enumerate().map(instruction).collect(),
+        effects: Effects::empty(),
+        ..*function
+    }
+}

@@ -1,0 +1,65 @@
+//! The possible totals of a function, for `maximum`, `minimum`, `draw` and the check for gaps.
+
+use super::explorer::{Explorer, Settings};
+use super::needs::Criteria;
+use super::reach::Reach;
+use super::slice::Slice;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::dice::{Budget, TooLarge};
+use crate::machine::{Survey, Surveyor};
+use crate::program::{Effects, Runs, Table};
+
+pub const SURVEYOR: Surveyor = Surveyor { survey, depth: 0 };
+
+const WORK: u64 = 400_000_000;
+const BYTES: usize = 200 << 20;
+const NESTING: usize = 4;
+const REMEMBERED: usize = 4096;
+
+fn survey(survey: Survey) -> Result<(Runs, u64), Diagnostic> {
+    let script = survey.script;
+    let is_steady = !script.function(survey.function).effects.contains(Effects::READS);
+    let key = (survey.function, survey.arguments.to_vec());
+    if let Some(known) = script.surveyed.read().ok().and_then(|surveyed| surveyed.get(&key).cloned()) {
+        return Ok(known);
+    }
+    let mut budget = Budget::new(if survey.depth < NESTING { WORK } else { 0 }, BYTES);
+    let totals = explore(&survey, &mut budget).map_err(|_| {
+        Diagnostic::unplaced(Code::TooManyOutcomes, "these dice have too many possible totals to go through")
+            .help("Ask about a smaller part of them, and add the parts up.")
+    })??;
+    // Remembered totals cost the same steps again, so that no trial depends on which came first.
+    let steps = (WORK - budget.work_left()) / 20;
+    if let Some(mut surveyed) = script.surveyed.write().ok().filter(|surveyed| is_steady && surveyed.len() < REMEMBERED)
+    {
+        surveyed.insert(key, (totals.clone(), steps));
+    }
+    Ok((totals, steps))
+}
+
+fn explore(
+    &Survey { script, function, arguments, party, depth }: &Survey,
+    budget: &mut Budget,
+) -> Result<Result<Runs, Diagnostic>, TooLarge> {
+    let reach = Reach::new(&script.program, |id| script.function(id), [function]);
+    let slice = Slice::new(script, &reach, &Criteria { values: vec![function], ..Criteria::default() }, budget)?;
+    let settings = Settings {
+        tolerance: 1e-30,
+        max_steps: WORK / 20,
+        only_possible: true,
+        merges: true,
+        surveyor: Surveyor { survey, depth: depth + 1 },
+    };
+    let mut explorer = Explorer::<f64>::new(&slice, party, settings, budget);
+    let outcomes = explorer.outcomes(function, 0, arguments)?;
+    if let Some((_, failure)) = explorer.failures.first().filter(|_| outcomes.ends.is_empty()) {
+        return Ok(Err(Diagnostic::unplaced(failure.code, &failure.message).help(&failure.help)));
+    }
+    let mut totals: Vec<i64> = outcomes.ends.iter().map(|((_, total), _)| total.number()).collect();
+    // A loop or a recursion that was cut may go on to any total.
+    let is_cut = !outcomes.cut.is_zero();
+    totals.extend(is_cut.then_some(crate::dice::OPEN_END));
+    totals.sort_unstable();
+    totals.dedup();
+    Ok(Ok(Table::runs(&totals, explorer.forks.opened || is_cut)))
+}

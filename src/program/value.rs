@@ -1,0 +1,159 @@
+//! The values that expressions give.
+
+use std::cmp::Ordering;
+use std::fmt::{self, Display};
+use std::sync::Arc;
+
+use ecow::{EcoString, EcoVec};
+use serde::ser::{Serialize, Serializer};
+
+use super::FunctionId;
+
+/// A value. Cloning one never copies a long text or a list.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub enum Value {
+    /// What a command or a rule gives when it gives no value.
+    #[default]
+    Nothing,
+    /// A whole number.
+    Number(i64),
+    /// `true` or `false`.
+    Bool(bool),
+    /// Text.
+    Text(EcoString),
+    /// Values of one type.
+    List(EcoVec<Value>),
+    /// A row of a table with columns.
+    Row(Arc<RowValue>),
+    /// Dice that are rolled each time they are read. No command gives this.
+    #[doc(hidden)]
+    Dice(Arc<Unrolled>),
+}
+
+/// The cells of a row, by column.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct RowValue {
+    /// The names of the columns.
+    pub columns: EcoVec<EcoString>,
+    /// A value for each column.
+    pub cells: Vec<Value>,
+}
+
+/// The code of a `dice` argument, and the values that its names had at the call.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Unrolled {
+    pub(crate) function: FunctionId,
+    pub(crate) captured: Vec<Value>,
+}
+
+impl Value {
+    /// The number, if this is one.
+    #[inline]
+    pub fn as_number(&self) -> Option<i64> {
+        if let Value::Number(number) = self { Some(*number) } else { None }
+    }
+
+    // Types are checked before anything runs, so the defaults below only stand for what nothing reads.
+
+    #[inline]
+    pub(crate) fn number(&self) -> i64 {
+        self.as_number().unwrap_or(0)
+    }
+
+    pub(crate) fn items(&self) -> &[Value] {
+        if let Value::List(items) = self { items } else { &[] }
+    }
+
+    /// The value as it is inserted in text.
+    pub(crate) fn text(&self) -> EcoString {
+        if let Value::Text(text) = self { text.clone() } else { ecow::eco_format!("{self}") }
+    }
+
+    pub(crate) fn list(items: impl IntoIterator<Item = Value>) -> Self {
+        Value::List(items.into_iter().collect())
+    }
+
+    /// The order of values of one type, in which texts ignore case.
+    pub(crate) fn compare(&self, other: &Value) -> Ordering {
+        match (self, other) {
+            (Value::Number(left), Value::Number(right)) => left.cmp(right),
+            (Value::Bool(left), Value::Bool(right)) => left.cmp(right),
+            (Value::Text(left), Value::Text(right)) => crate::words::compare(left, right),
+            (Value::List(left), Value::List(right)) => Value::compare_all(left, right),
+            (Value::Row(left), Value::Row(right)) => Value::compare_all(&left.cells, &right.cells),
+            (Value::Row(row), text @ Value::Text(_)) => row.cells[0].compare(text),
+            (Value::Text(_), Value::Row(_)) => other.compare(self).reverse(),
+            _ => (*self != Value::Nothing).cmp(&(*other != Value::Nothing)),
+        }
+    }
+
+    pub(crate) fn compare_all(left: &[Value], right: &[Value]) -> Ordering {
+        let first_difference =
+            left.iter().zip(right).map(|(left, right)| left.compare(right)).find(|order| order.is_ne());
+        first_difference.unwrap_or(left.len().cmp(&right.len()))
+    }
+
+    /// Roughly the bytes that it takes to hold or print.
+    #[inline]
+    pub(crate) fn size(&self) -> usize {
+        match self {
+            Value::Text(text) => text.len(),
+            Value::List(items) => Value::size_of_all(items),
+            Value::Row(row) => Value::size_of_all(&row.cells),
+            _ => 8,
+        }
+    }
+
+    pub(crate) fn size_of_all(values: &[Value]) -> usize {
+        values.iter().map(|value| value.size() + 2).sum()
+    }
+
+    /// The value as it would be written in a ruleset, for messages.
+    pub(crate) fn quoted(&self) -> String {
+        crate::words::shortened(&match self {
+            Value::Text(text) => format!("\"{text}\""),
+            Value::List(items) => {
+                format!("[{}]", items.iter().take(30).map(Value::quoted).collect::<Vec<_>>().join(", "))
+            }
+            other => other.to_string(),
+        })
+    }
+}
+
+impl Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Value::Nothing | Value::Dice(_) => Ok(()),
+            Value::Number(number) => number.fmt(f),
+            Value::Bool(holds) => holds.fmt(f),
+            Value::Text(text) => text.fmt(f),
+            Value::List(items) => crate::words::listed(items, "and").fmt(f),
+            Value::Row(row) => row.cells[0].fmt(f),
+        }
+    }
+}
+
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Value::Nothing | Value::Dice(_) => serializer.serialize_none(),
+            Value::Number(number) => number.serialize(serializer),
+            Value::Bool(holds) => holds.serialize(serializer),
+            Value::Text(text) => text.serialize(serializer),
+            Value::List(items) => items.serialize(serializer),
+            Value::Row(row) => serializer.collect_map(row.columns.iter().zip(&row.cells)),
+        }
+    }
+}
+
+impl From<i64> for Value {
+    fn from(number: i64) -> Self {
+        Value::Number(number)
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Value::Text(text.into())
+    }
+}

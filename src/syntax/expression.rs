@@ -1,0 +1,101 @@
+//! The operands of an expression.
+
+use super::grammar::{Pair, Pairs, Parsed, Rule, Snippet, nested, take};
+use super::tree::*;
+use crate::diagnostic::{Code, Diagnostic};
+
+impl<'s> Snippet<'s> {
+    pub fn optional_expression(self, parts: &mut Pairs<'s>) -> Parsed<Option<Expr>> {
+        take(parts, Rule::expression).map(|expression| self.expression(expression, 0)).transpose()
+    }
+
+    /// A value with its dice tail, indexes and columns.
+    pub fn operand(self, first: Pair<'s>, parts: &mut Pairs<'s>, mut depth: usize) -> Parsed<Expr> {
+        let mut operand = self.primary(first, depth)?;
+        while let Some(part) =
+            parts.peek().filter(|part| matches!(part.as_rule(), Rule::dice | Rule::index | Rule::field))
+        {
+            parts.next();
+            depth += 1;
+            let span = operand.span.to(self.span_of(&part));
+            let kind = nested(depth, span, || match part.as_rule() {
+                Rule::dice => self.dice(Some(operand), part, span, depth),
+                Rule::index => Ok(ExprKind::Index(
+                    Box::new(operand),
+                    Box::new(self.expression(self.next(&mut part.into_inner())?, depth)?),
+                )),
+                _ => Ok(ExprKind::Field(Box::new(operand), self.name(&self.next(&mut part.into_inner())?))),
+            })?;
+            operand = Expr { kind, span };
+        }
+        Ok(operand)
+    }
+
+    pub fn primary(self, primary: Pair<'s>, depth: usize) -> Parsed<Expr> {
+        let span = self.span_of(&primary);
+        let kind = match primary.as_rule() {
+            Rule::number | Rule::total => ExprKind::Number(self.number(&primary)?),
+            Rule::bool => ExprKind::Bool(primary.as_str().eq_ignore_ascii_case("true")),
+            Rule::dice => self.dice(None, primary, span, depth)?,
+            Rule::quoted => ExprKind::Text(self.quoted_text(primary, depth)?),
+            Rule::reference => ExprKind::Reference(self.reference(primary, depth)?),
+            Rule::list | Rule::faces => {
+                let item = |item| self.expression(item, depth + 1).and_then(|item| self.listed(item));
+                ExprKind::List(primary.into_inner().map(item).collect::<Parsed<_>>()?)
+            }
+            rule => {
+                let mut parts = primary.into_inner();
+                let first = self.next(&mut parts)?;
+                match rule {
+                    Rule::roll => ExprKind::Roll(self.reference(first, depth)?),
+                    Rule::has => ExprKind::Has(self.reference(first, depth)?),
+                    Rule::draw => ExprKind::Draw(
+                        Box::new(self.expression(first, depth + 1)?),
+                        self.reference(self.next(&mut parts)?, depth)?,
+                    ),
+                    _ => ExprKind::Group(Box::new(self.expression(first, depth + 1)?)),
+                }
+            }
+        };
+        Ok(Expr { kind, span })
+    }
+
+    pub fn reference(self, reference: Pair<'s>, depth: usize) -> Parsed<Reference> {
+        let span = self.span_of(&reference);
+        let mut parts = reference.into_inner();
+        let path = self.path(self.next(&mut parts)?);
+        let argument = |argument: Pair<'s>| {
+            let mut parts = argument.into_inner();
+            let name = take(&mut parts, Rule::name).map(|name| self.name(&name));
+            let value = self.expression(self.next(&mut parts)?, depth + 1)?;
+            Ok(Argument { name, value: if path.last().key == "count" { self.listed(value)? } else { value } })
+        };
+        let arguments =
+            parts.next().map(|arguments| arguments.into_inner().map(argument).collect::<Parsed<_>>()).transpose()?;
+        Ok(Reference { path, arguments, span })
+    }
+
+    /// Digits, perhaps after a plus or any kind of dash.
+    pub fn number(self, number: &Pair<'s>) -> Parsed<i64> {
+        let written = number.as_str();
+        let digits = written.trim_start_matches(|c: char| !c.is_ascii_digit());
+        let negative = digits.len() < written.len() && !written.starts_with('+');
+        digits.parse::<i64>().map(|number| if negative { -number } else { number }).map_err(|_| {
+            Diagnostic::new(Code::Arithmetic, self.span_of(number), "this number is too large")
+                .help(format!("The largest number is {}.", i64::MAX))
+        })
+    }
+
+    /// An item of a list, a die's faces or `count`, where a book's `5-6` is a range.
+    fn listed(self, item: Expr) -> Parsed<Expr> {
+        if let ExprKind::Chain(first, rest) = &item.kind
+            && let (ExprKind::Number(low), [(Operator::Subtract, Expr { kind: ExprKind::Number(high), .. })]) =
+                (&first.kind, &rest[..])
+            && !self.text_of(item.span).contains(char::is_whitespace)
+        {
+            let readings = [(format!("{low}..{high}"), "for a range"), (format!("{low} - {high}"), "to subtract")];
+            return Err(Diagnostic::two_readings(Code::ReadingRange, item.span, self.text_of(item.span), readings));
+        }
+        Ok(item)
+    }
+}

@@ -1,0 +1,22 @@
+//! From text to a syntax tree: the layout of lines, then `pest` on each line.
+
+mod command;
+mod declaration;
+mod dice;
+mod expression;
+mod grammar;
+mod layout;
+mod mistakes;
+mod operators;
+mod parser;
+mod row;
+mod statement;
+mod text;
+pub mod tree;
+mod walk;
+
+pub use command::{Callable, CommandContext, parse_command, parse_setting};
+pub use grammar::{is_usable_name, too_deep};
+pub use parser::{parse_expression, parse_file};
+pub use text::QUOTES;
+pub use walk::walk_block;

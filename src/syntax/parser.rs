@@ -1,0 +1,148 @@
+//! Walks a file's lines block by block, and carries on after each mistake.
+
+use ecow::EcoString;
+use rustc_hash::FxHashSet;
+
+use super::command::CommandContext;
+use super::grammar::{Pairs, Parsed, Rule, Snippet, too_deep};
+use super::layout::{Depth, Indent, Layout, Line};
+use super::tree::{Expr, File};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, FileId, Span};
+use crate::limits::{NESTING, with_stack};
+use crate::words::fold;
+
+pub fn parse_file(text: &str, file: FileId, diagnostics: &mut Diagnostics) -> File {
+    let mut parser = Parser::new(Layout::new(text, file), diagnostics);
+    let declarations = parser.declarations();
+    File { declarations, unread_words: parser.unread_words }
+}
+
+/// Parses a part of a file or a command as one expression.
+pub fn parse_expression(file_text: &str, span: Span) -> Parsed<Expr> {
+    let snippet = Snippet::new(file_text, span);
+    snippet.expression(snippet.next(&mut snippet.parse(Rule::expression_line)?)?, 0)
+}
+
+pub struct Parser<'s, 'd> {
+    pub layout: Layout<'s>,
+    diagnostics: &'d mut Diagnostics,
+    unread_words: FxHashSet<EcoString>,
+    /// How many mistakes this parser has met, reported or not.
+    pub mistakes: usize,
+    /// Whether this declaration's indentation is already known to be wrong.
+    pub misindented: bool,
+    pub in_test: bool,
+    /// Set for a command, where short forms are allowed.
+    pub command: Option<&'d CommandContext<'d>>,
+    depth: usize,
+}
+
+impl<'s, 'd> Parser<'s, 'd> {
+    pub fn new(layout: Layout<'s>, diagnostics: &'d mut Diagnostics) -> Self {
+        let unread_words = FxHashSet::default();
+        Self {
+            layout,
+            diagnostics,
+            unread_words,
+            mistakes: 0,
+            misindented: false,
+            in_test: false,
+            command: None,
+            depth: 0,
+        }
+    }
+
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.mistakes += 1;
+        self.diagnostics.push(diagnostic);
+    }
+
+    /// The result of reading `code`, or nothing once its mistake is reported.
+    pub fn keep<T>(&mut self, code: Snippet, result: Parsed<T>) -> Option<T> {
+        let failed = |diagnostic| {
+            self.report(diagnostic);
+            self.pass_over(code);
+        };
+        result.map_err(failed).ok()
+    }
+
+    pub fn pass_over(&mut self, code: Snippet) {
+        self.mistakes += 1;
+        let words = code.text.split(|c: char| c.is_ascii() && !c.is_alphanumeric() && c != '_' || c.is_whitespace());
+        self.unread_words.extend(words.map(fold));
+    }
+
+    /// Parses the line just taken. If it stops inside brackets, `code` grows to where they close.
+    pub fn parse(&mut self, code: &mut Snippet<'s>, rule: Rule) -> Parsed<Pairs<'s>> {
+        code.parse(rule).or_else(|mistake| {
+            let (joined, after) =
+                self.layout.closing_brackets(*code).filter(|_| mistake.code == Code::Unclosed).ok_or(mistake)?;
+            (*code, self.layout) = (joined, after);
+            joined.parse(rule)
+        })
+    }
+
+    /// Hands over each line of the block under a line with this indent. Says whether there was one.
+    pub fn each_line(&mut self, outer: Indent<'s>, mut read: impl FnMut(&mut Self, Line<'s>)) -> bool {
+        let mut first: Option<Line> = None;
+        while let Some(line) = self.take_under(outer) {
+            let sibling = first.get_or_insert_with(|| line.clone());
+            let depth = if line.indent.beside(outer) == Depth::Unclear {
+                Depth::Unclear
+            } else {
+                line.indent.beside(sibling.indent)
+            };
+            if depth != Depth::Same && !std::mem::replace(&mut self.misindented, true) {
+                self.report(misindented(&line, depth));
+            }
+            if self.nested(line.code, |parser| read(parser, line.clone())).is_none() {
+                self.skip_under(outer);
+            }
+        }
+        first.is_some()
+    }
+
+    /// Reads something one level further in, unless that is too deep.
+    pub fn nested<T>(&mut self, code: Snippet, read: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.depth >= NESTING {
+            return self.keep(code, Err(too_deep(code.span)));
+        }
+        self.depth += 1;
+        let result = if self.depth < 4 { read(self) } else { with_stack(|| read(self)) };
+        self.depth -= 1;
+        Some(result)
+    }
+
+    pub fn skip_under(&mut self, outer: Indent<'s>) {
+        while let Some(line) = self.take_under(outer) {
+            self.pass_over(line.code);
+        }
+    }
+
+    pub fn next_line(&mut self) -> Option<Line<'s>> {
+        self.layout.advance().filter(|_| !self.diagnostics.is_full())
+    }
+
+    fn take_under(&mut self, outer: Indent<'s>) -> Option<Line<'s>> {
+        let under = matches!(self.layout.peek()?.indent.beside(outer), Depth::Deeper | Depth::Unclear);
+        under.then(|| self.next_line())?
+    }
+}
+
+fn misindented(line: &Line, depth: Depth) -> Diagnostic {
+    let (message, help) = match depth {
+        Depth::Unclear => (
+            "this line and those above it mix tabs and spaces, so I cannot tell what it belongs under",
+            "Indent the whole block with spaces, or the whole block with tabs.",
+        ),
+        Depth::Deeper => (
+            "this line is indented, but the line above it starts no block",
+            "Line it up with the line above. Only lines such as `if`, `repeat` and a table's rows have lines under them.",
+        ),
+        _ => (
+            "this line does not line up with any line above it",
+            "Indent it exactly as far as the other lines of its block.",
+        ),
+    };
+    Diagnostic::new(Code::Indent, line.code.span, message).help(help)
+}

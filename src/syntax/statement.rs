@@ -1,0 +1,193 @@
+//! Statements and their blocks.
+
+use super::grammar::{Pair, Pairs, Parsed, Rule, Snippet, take};
+use super::layout::Indent;
+use super::parser::Parser;
+use super::tree::*;
+use crate::diagnostic::{Code, Diagnostic};
+
+/// Whether an `else` line may follow these statements.
+pub fn awaits_else(block: &[Statement]) -> bool {
+    matches!(
+        block.last().map(|last| &last.kind),
+        Some(StatementKind::If { otherwise: None, .. } | StatementKind::Unread(_))
+    )
+}
+
+impl<'s> Parser<'s, '_> {
+    /// The statements under `head`, of which there must be some.
+    pub fn block(&mut self, head: Snippet<'s>, indent: Indent<'s>) -> Block {
+        let block = self.statements_under(indent);
+        if block.is_empty() {
+            let help = match self.command {
+                Some(_) => {
+                    format!("Put what it should do after a colon: `{}: say …`.", head.text.trim_end_matches(':'))
+                }
+                None => "Indent the lines that belong to it, further than this one.".into(),
+            };
+            self.report_empty(
+                Diagnostic::new(Code::EmptyBlock, head.span, "nothing is indented under this line").help(help),
+            );
+        }
+        block
+    }
+
+    pub fn report_empty(&mut self, empty: Diagnostic) {
+        if !std::mem::replace(&mut self.misindented, true) {
+            self.report(empty);
+        }
+    }
+
+    fn statements_under(&mut self, indent: Indent<'s>) -> Block {
+        let mut block = vec![];
+        self.each_line(indent, |parser, line| parser.statement(line.code, line.indent, &mut block));
+        block
+    }
+
+    /// The statement after a head's colon, or else the block under it.
+    pub fn body(&mut self, head: Snippet<'s>, mut parts: Pairs<'s>, indent: Indent<'s>) -> Block {
+        let Some(rest) = take(&mut parts, Rule::rest) else { return self.block(head, indent) };
+        let (rest, mut block) = (head.snippet_of(&rest), vec![]);
+        self.nested(rest, |parser| parser.statement(rest, indent, &mut block));
+        block
+    }
+
+    /// Adds a line to a block. An `else` joins the `if` before it.
+    pub fn statement(&mut self, mut code: Snippet<'s>, indent: Indent<'s>, block: &mut Block) {
+        if let Some(kind) = self.command.and_then(|context| context.short_form(code)) {
+            return block.extend(self.keep(code, kind).map(|kind| Statement { kind, span: code.span }));
+        }
+        let rule = if self.in_test { Rule::test_line } else { Rule::statement_line };
+        let read = self.parse(&mut code, rule).and_then(|mut line| {
+            let line = code.next(&mut line)?;
+            if line.as_rule() == Rule::else_ {
+                return self.else_line(code, line.into_inner(), indent, block);
+            }
+            let span = code.span_of(&line);
+            block.push(Statement { kind: self.statement_kind(code, line, indent)?, span });
+            Ok(())
+        });
+        if self.keep(code, read).is_none() {
+            block.push(Statement { kind: StatementKind::Unread(self.statements_under(indent)), span: code.span });
+        }
+    }
+
+    fn else_line(
+        &mut self,
+        code: Snippet<'s>,
+        mut parts: Pairs<'s>,
+        indent: Indent<'s>,
+        block: &mut Block,
+    ) -> Parsed<()> {
+        if !awaits_else(block) && !self.misindented {
+            return Err(Diagnostic::new(Code::Misplaced, code.span, "this `else` has no `if` just above it")
+                .help("An `else` lines up with its `if`, and nothing but that `if`'s own lines stands between them."));
+        }
+        let condition = code.optional_expression(&mut parts)?;
+        let body = self.body(code, parts, indent);
+        match (block.last_mut().map(|last| &mut last.kind), condition) {
+            (Some(StatementKind::If { branches, .. }), Some(condition)) => branches.push((condition, body)),
+            (Some(StatementKind::If { otherwise, .. }), None) => *otherwise = Some(body),
+            _ => block.push(Statement { kind: StatementKind::Unread(body), span: code.span }),
+        }
+        Ok(())
+    }
+
+    fn statement_kind(&mut self, code: Snippet<'s>, line: Pair<'s>, indent: Indent<'s>) -> Parsed<StatementKind> {
+        let rule = line.as_rule();
+        let mut parts = line.into_inner();
+        let expression = |parts: &mut Pairs<'s>| code.expression(code.next(parts)?, 0);
+        let name = |parts: &mut Pairs<'s>| code.next(parts).map(|name| code.name(&name));
+        Ok(match rule {
+            Rule::say => StatementKind::Say(code.line_text(code.next(&mut parts)?)?),
+            Rule::refuse => StatementKind::Refuse(code.line_text(code.next(&mut parts)?)?),
+            Rule::let_ => StatementKind::Let(name(&mut parts)?, expression(&mut parts)?),
+            Rule::if_ => StatementKind::If {
+                branches: vec![(expression(&mut parts)?, self.body(code, parts, indent))],
+                otherwise: None,
+            },
+            Rule::repeat => StatementKind::Repeat(expression(&mut parts)?, self.body(code, parts, indent)),
+            Rule::while_ => StatementKind::While(expression(&mut parts)?, self.body(code, parts, indent)),
+            Rule::for_ => {
+                let first = code.next(&mut parts)?;
+                let walk = match first.as_rule() {
+                    Rule::everyone => Walk::Everyone,
+                    Rule::others => Walk::Others,
+                    Rule::one_other => Walk::OneOther,
+                    _ => Walk::Items(code.name(&first), expression(&mut parts)?),
+                };
+                let filter =
+                    take(&mut parts, Rule::where_).map(|filter| expression(&mut filter.into_inner())).transpose()?;
+                StatementKind::For { walk, filter, body: self.body(code, parts, indent) }
+            }
+            Rule::gain => {
+                let condition = code.reference(code.next(&mut parts)?, 0)?;
+                let duration = code.optional_expression(&mut parts)?.zip(parts.next().map(|clock| code.name(&clock)));
+                StatementKind::Gain { condition, duration }
+            }
+            Rule::lose => StatementKind::Lose {
+                target: code.reference(code.next(&mut parts)?, 0)?,
+                score: parts.next().map(|index| expression(&mut index.into_inner())).transpose()?,
+            },
+            Rule::next => {
+                StatementKind::Next { count: code.optional_expression(&mut parts)?, clock: name(&mut parts)? }
+            }
+            Rule::shuffle => StatementKind::Shuffle(code.path(code.next(&mut parts)?)),
+            Rule::return_ => StatementKind::Return(code.optional_expression(&mut parts)?),
+            Rule::no_original => StatementKind::NoOriginal,
+            Rule::action => {
+                let target = expression(&mut parts)?;
+                let operator = match parts.next().map(|operator| operator.as_rule()) {
+                    None => return Ok(StatementKind::Do(target)),
+                    Some(Rule::add_to) => Some(Operator::Add),
+                    Some(Rule::take_from) => Some(Operator::Subtract),
+                    Some(_) => None,
+                };
+                StatementKind::Assign { target, operator, value: expression(&mut parts)? }
+            }
+            _ => StatementKind::Test(self.test_statement(code, rule, parts, indent)?),
+        })
+    }
+
+    fn test_statement(
+        &mut self,
+        code: Snippet<'s>,
+        rule: Rule,
+        mut parts: Pairs<'s>,
+        indent: Indent<'s>,
+    ) -> Parsed<TestStatement> {
+        let settings =
+            |parts: Pairs<'s>| parts.map(|setting| code.setting(setting.into_inner())).collect::<Parsed<_>>();
+        let character = |parts: &mut Pairs<'s>| {
+            let character = code.next(parts)?;
+            let title = take(&mut character.clone().into_inner(), Rule::title).map(|title| code.title(title));
+            Ok::<_, Diagnostic>(
+                Snippet { text: title.as_deref().unwrap_or(character.as_str()), span: code.span_of(&character) }
+                    .as_name(),
+            )
+        };
+        Ok(match rule {
+            Rule::given => TestStatement::Given(settings(parts)?),
+            Rule::new => TestStatement::New(character(&mut parts)?, settings(parts)?),
+            Rule::dice_faces => {
+                let face = |face: Pair<'s>| {
+                    Ok(if face.as_str() == "00" { crate::dice::Face::DoubleZero } else { code.number(&face)?.into() })
+                };
+                TestStatement::Dice(parts.map(face).collect::<Parsed<_>>()?)
+            }
+            Rule::expect => TestStatement::Expect(code.expression(code.next(&mut parts)?, 0)?),
+            Rule::expect_refused => TestStatement::ExpectRefused(self.body(code, parts, indent)),
+            _ => TestStatement::Acting(character(&mut parts)?, self.body(code, parts, indent)),
+        })
+    }
+}
+
+impl<'s> Snippet<'s> {
+    pub fn setting(self, mut parts: Pairs<'s>) -> Parsed<Setting> {
+        Ok(Setting {
+            stat: self.path(self.next(&mut parts)?),
+            score: take(&mut parts, Rule::score_name).map(|score| self.snippet_of(&score).trimmed().span),
+            value: self.snippet_of(&self.next(&mut parts)?).trimmed().span,
+        })
+    }
+}
