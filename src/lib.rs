@@ -33,6 +33,7 @@ mod compile;
 mod diagnostic;
 mod dice;
 mod game;
+pub mod interop;
 mod limits;
 mod machine;
 mod odds;
@@ -43,10 +44,8 @@ mod words;
 pub use compile::{CommandText, Header, Loader, Location, Unreadable};
 pub use diagnostic::{Code, Diagnostic, Place, Report, decode};
 pub use dice::{Die, Face, Fate, RolledDie, Roller, Term};
-pub use game::{
-    CharacterSheet, Command, Entry, Game, HeldCondition, Outcome, Outline, ParameterOutline, Ruleset, Sheet, StatValue,
-    TableOutline, TestResult,
-};
+pub use game::*;
 pub use machine::{Duration, Event, SumTerm};
 pub use odds::Request;
 pub use program::{RowValue, Value};
+pub use syntax::format;

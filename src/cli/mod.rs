@@ -3,10 +3,20 @@
 mod args;
 mod check;
 mod console;
+mod explain;
+mod export;
 mod files;
+mod fmt;
+mod import;
 mod list;
+mod lsp;
+mod new;
+mod odds;
+mod play;
 mod run;
+mod saved;
 mod sheet;
+mod shell;
 mod style;
 mod test;
 mod trace;
@@ -50,6 +60,17 @@ enum Job {
     List(list::List),
     Check(check::Check),
     Test(test::Test),
+    Play(play::Play),
+    Odds(odds::Odds),
+    Sim(odds::Sim),
+    New(new::New),
+    Fmt(fmt::Fmt),
+    Explain(explain::Explain),
+    Import(import::Import),
+    Export(export::Export),
+    Lsp(lsp::Lsp),
+    Completions(shell::Completions),
+    Man(shell::Man),
 }
 
 /// Why a job ended early.
@@ -92,6 +113,17 @@ pub fn main() -> ExitCode {
         Job::List(job) => job.run(&mut console),
         Job::Check(job) => job.run(&mut console),
         Job::Test(job) => job.run(&mut console),
+        Job::Play(job) => job.run(&mut console),
+        Job::Odds(job) => job.run(&mut console),
+        Job::Sim(job) => job.run(&mut console),
+        Job::New(job) => job.run(&mut console),
+        Job::Fmt(job) => job.run(&mut console),
+        Job::Explain(job) => job.run(&mut console),
+        Job::Import(job) => job.run(&mut console),
+        Job::Export(job) => job.run(&mut console),
+        Job::Lsp(job) => job.run(&mut console),
+        Job::Completions(job) => job.run(&mut console),
+        Job::Man(job) => job.run(&mut console),
     };
     let flushed = console.flush();
     match done.and(flushed.map_err(Failure::Output)) {

@@ -125,7 +125,11 @@ impl Trace {
                     format!("{deck} {}", if *ran_out { "has run out, and is reshuffled" } else { "is shuffled" }),
                 ),
             ),
-            Event::Clock { clock } => self.after_workings(paint(HEADING, "»"), paint(HEADING, format!("next {clock}"))),
+            Event::Clock { clock } => {
+                self.flush();
+                self.acting = None;
+                self.line(paint(HEADING, "»"), paint(HEADING, format!("next {clock}")));
+            }
             Event::Acting { character } => {
                 self.flush();
                 self.acting.clone_from(character);

@@ -4,17 +4,12 @@ use ecow::EcoString;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
+use super::shipped::BUILT_IN_RULESETS;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, FileId, Source, Sources, Span};
 use crate::limits::{FILE_BYTES, FILES, with_stack};
 use crate::syntax::parse_file;
 use crate::syntax::tree::{DeclarationKind, File, Name, UseTarget};
 use crate::words::{fold, listed};
-
-/// The name and text of each ruleset that is built into the program.
-pub const BUILT_IN_RULESETS: &[(&str, &str)] = &[
-    ("hierarchy_of_terror", include_str!("../../rulesets/hierarchy_of_terror.tbl")),
-    ("lotfp_dread", include_str!("../../rulesets/lotfp_dread.tbl")),
-];
 
 /// The only way that the library reaches files.
 pub trait Loader {

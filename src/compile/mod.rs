@@ -24,6 +24,7 @@ mod row_content;
 mod script;
 mod settings;
 mod shape;
+mod shipped;
 mod signature;
 mod statement;
 mod stats;
@@ -36,8 +37,9 @@ use std::sync::Arc;
 pub use builtins::BUILT_INS;
 pub use catalog::{Catalog, Choices, Header, Parameter, Symbol, SymbolKind};
 pub use compiler::{ModifiedRoll, Usage};
-pub use load::{BUILT_IN_RULESETS, Loader, Location, Unreadable};
+pub use load::{Loader, Location, Unreadable};
 pub use script::{CommandText, CompiledCommand, DEFAULT_CHARACTER, Question, ScriptBuilder};
+pub use shipped::BUILT_IN_RULESETS;
 
 use self::compiler::Compiler;
 use crate::diagnostic::{Diagnostics, Sources};

@@ -27,6 +27,12 @@ codes! {
     Unreadable = "file::unreadable",
     UseCycle = "file::cycle",
 
+    Unwritable = "file::unwritable",
+    NoTable = "import::no_table",
+    DamagedGame = "game::damaged",
+    WrongGame = "game::wrong_ruleset",
+    PromptUse = "game::prompt",
+
     Syntax = "syntax::unexpected",
     Indent = "syntax::indent",
     Unclosed = "syntax::unclosed",

@@ -1,5 +1,6 @@
 //! Playing a ruleset: commands on a party, and the ruleset's own tests.
 
+mod analysis;
 mod command;
 mod outline;
 mod ruleset;

@@ -103,7 +103,11 @@ impl<'a, C: Code, S: Sink> Machine<'a, C, S> {
                     *pc = targets.get(slots.row(row) as usize).copied().unwrap_or(*pc)
                 }
                 Op::Call { to, function, ref arguments } => {
-                    return Ok(Transfer::Call { function, arguments: Arguments::Operands(arguments), result: Some(to) });
+                    return Ok(Transfer::Call {
+                        function,
+                        arguments: Arguments::Operands(arguments),
+                        result: Some(to),
+                    });
                 }
                 Op::Return { value } => return Ok(Transfer::Return(slots.value(value))),
                 Op::Invoke { to, dice } => {

@@ -149,7 +149,8 @@ impl<C: Code, S: Sink> Machine<'_, C, S> {
     }
 
     fn switch_to(&mut self, who: u32) {
-        if std::mem::replace(&mut self.party.world.current, who) != who && S::TRACES {
+        self.party.world.current = who;
+        if S::TRACES {
             self.sink.event(Event::Acting { character: self.party.name_of(who) });
         }
     }

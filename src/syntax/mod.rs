@@ -4,6 +4,7 @@ mod command;
 mod declaration;
 mod dice;
 mod expression;
+pub mod format;
 mod grammar;
 mod layout;
 mod mistakes;

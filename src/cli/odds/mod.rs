@@ -1,0 +1,22 @@
+//! Not built yet.
+
+use super::console::Console;
+use super::{Done, Failure};
+
+#[derive(clap::Args)]
+pub struct Odds {}
+
+impl Odds {
+    pub fn run(self, _: &mut Console) -> Done {
+        Err(Failure::Usage("this command is not built yet".into()))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Sim {}
+
+impl Sim {
+    pub fn run(self, _: &mut Console) -> Done {
+        Err(Failure::Usage("this command is not built yet".into()))
+    }
+}
