@@ -1,1 +1,3 @@
-//! Not written yet.
+//! What authors use: the starter, the formatter, the language server, shell support and the manual.
+
+mod examples;
