@@ -46,6 +46,6 @@ pub use diagnostic::{Code, Diagnostic, Place, Report, decode};
 pub use dice::{Die, Face, Fate, RolledDie, Roller, Term};
 pub use game::*;
 pub use machine::{Duration, Event, SumTerm};
-pub use odds::Request;
+pub use odds::{Answer, Interval, Likelihood, Method, Odds, Query, Request, RowOdds, Stop, ValueOdds};
 pub use program::{RowValue, Value};
 pub use syntax::format;

@@ -49,6 +49,11 @@ pub fn counted(count: impl Display, noun: &str) -> String {
     }
 }
 
+/// `1,234,567`.
+pub fn thousands(number: u64) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", thousands(number / 1000), number % 1000) }
+}
+
 /// `a, b and c`, with `last` as the closing word.
 pub fn listed<T: Display>(items: impl IntoIterator<Item = T>, last: &str) -> String {
     let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();

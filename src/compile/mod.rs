@@ -38,7 +38,7 @@ pub use builtins::BUILT_INS;
 pub use catalog::{Catalog, Choices, Header, Parameter, Symbol, SymbolKind};
 pub use compiler::{ModifiedRoll, Usage};
 pub use load::{Loader, Location, Unreadable};
-pub use script::{CommandText, CompiledCommand, DEFAULT_CHARACTER, Question, ScriptBuilder};
+pub use script::{CommandText, CompiledCommand, DEFAULT_CHARACTER, ScriptBuilder};
 pub use shipped::BUILT_IN_RULESETS;
 
 use self::compiler::Compiler;

@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 use ecow::EcoString;
+use indexmap::IndexSet;
 
 use super::Compiled;
 use super::catalog::SymbolKind;
 use super::compiler::Compiler;
 use super::emitter::{Emitter, LocalKind, Place, Typed};
 use crate::diagnostic::{Code, Diagnostic, Report, Source, Span};
-use crate::program::{FunctionId, Op, Operand, Script, Type, Value};
+use crate::program::{FunctionId, Op, Operand, Script, TableDie, TableId, Type, Value};
 use crate::syntax::tree::{CommandPart, Expr, ExprKind, Name, Path, Setting, Statement, StatementKind};
 use crate::syntax::{Callable, CommandContext, parse_command, parse_setting};
 use crate::words::{compare, fold, listed};
@@ -56,17 +57,10 @@ pub struct CompiledCommand {
     pub value_type: Type,
     /// Those whom its prefixes name, in the order first named.
     pub actors: Vec<u32>,
+    /// Whether every part says who acts.
+    pub is_all_prefixed: bool,
     /// Whether its last part has already said its value.
     pub says_value: bool,
-    pub span: Span,
-}
-
-/// An expression about the state after a command. It takes the command's value and how often it ran.
-#[derive(Debug, Clone)]
-pub struct Question {
-    pub label: EcoString,
-    pub function: FunctionId,
-    pub value_type: Type,
     pub span: Span,
 }
 
@@ -133,37 +127,47 @@ impl<'a> ScriptBuilder<'a> {
         })
     }
 
-    pub fn command(&mut self, origin: &str, text: &CommandText) -> CompiledCommand {
-        self.compile(origin, text, &[])
+    /// With `only`, the parts for everyone else are left out.
+    pub fn command(&mut self, origin: &str, text: &CommandText, only: Option<u32>) -> CompiledCommand {
+        self.compile(origin, text, &[], only)
     }
 
-    /// `result` is the type of the command's value.
-    pub fn question(&mut self, origin: &str, text: &str, result: &Type) -> Question {
+    /// An expression about the state after a command. It takes the command's value, and how often it ran.
+    pub fn question(&mut self, origin: &str, text: &str, result: &Type) -> CompiledCommand {
         self.ask(origin, text, &[("result", result.clone()), ("times", Type::Number)])
     }
 
-    fn ask(&mut self, origin: &str, text: &str, given: &[(&str, Type)]) -> Question {
-        let CompiledCommand { function, value_type, span, .. } = self.compile(origin, &text.into(), given);
-        if value_type == Type::Nothing {
-            let nothing = Diagnostic::new(Code::NoValue, span, format!("`{text}` gives no value"));
-            self.cx.report(nothing.help(
-                "Ask about a stat, a condition or a comparison, as in `sanity`, `has shaken` or `terror >= 11`.",
-            ));
-        }
-        Question { label: text.into(), function, value_type, span }
-    }
-
     /// A question whose answer is true or false. It takes only the command's value.
-    pub fn condition(&mut self, origin: &str, text: &str, result: &Type) -> Question {
+    pub fn condition(&mut self, origin: &str, text: &str, result: &Type) -> CompiledCommand {
         let question = self.ask(origin, text, &[("result", result.clone())]);
         if question.value_type != Type::Nothing {
-            Emitter::new(&mut self.cx).convert(
-                Operand::Nothing.of(question.value_type.clone()),
-                &Type::Bool,
-                question.span,
-            );
+            let answer = Operand::Nothing.of(question.value_type.clone());
+            Emitter::new(&mut self.cx).convert(answer, &Type::Bool, question.span);
         }
         question
+    }
+
+    fn ask(&mut self, origin: &str, text: &str, given: &[(&str, Type)]) -> CompiledCommand {
+        let mistakes = self.cx.diagnostics.errors();
+        let question = self.compile(origin, &text.into(), given, None);
+        if question.value_type == Type::Nothing && self.cx.diagnostics.errors() == mistakes {
+            let nothing = Diagnostic::new(Code::NoValue, question.span, format!("`{text}` gives no value"));
+            self.cx.report(nothing.help("Ask about a stat, a condition or a comparison, as in `nerve`, `has shaken` or `nerve < 3`."));
+        }
+        question
+    }
+
+    /// A function that calls a table's die with default arguments, if the die takes code and they all have one.
+    pub fn die(&mut self, id: TableId) -> Option<FunctionId> {
+        let table = &self.compiled.program.tables[id];
+        let (TableDie::Computed(die) | TableDie::Weights(die), None) = (&table.die, table.parent) else { return None };
+        let symbol = self.compiled.catalog.declared().find(|symbol| matches!(symbol.kind, SymbolKind::Table(own, _) if own == id))?;
+        let defaults: Vec<FunctionId> = symbol.parameters.iter().map(|parameter| parameter.default).collect::<Option<_>>()?;
+        Some(self.cx.helper(table.span, |emitter| {
+            let mut arguments = vec![];
+            defaults.into_iter().for_each(|default| arguments.push(emitter.call(default, &arguments, table.span)));
+            emitter.call(*die, &arguments, table.span)
+        }))
     }
 
     /// A function that was compiled here, or with the ruleset. Its effects are not known until the end.
@@ -197,12 +201,11 @@ impl<'a> ScriptBuilder<'a> {
         Ok(Script { program: self.compiled.program.clone(), functions, sources, watched, surveyed: Default::default() })
     }
 
-    fn compile(&mut self, origin: &str, text: &CommandText, given: &[(&str, Type)]) -> CompiledCommand {
+    fn compile(&mut self, origin: &str, text: &CommandText, given: &[(&str, Type)], only: Option<u32>) -> CompiledCommand {
         let span = self.source(origin, &text.text);
         let parts = self.parse(text, span);
         let groups: Vec<Vec<u32>> = parts.iter().map(|part| self.actors(&part.actors)).collect();
-        let mut actors = vec![];
-        groups.iter().flatten().for_each(|who| actors.extend((!actors.contains(who)).then_some(*who)));
+        let actors = groups.iter().flatten().copied().collect::<IndexSet<u32>>().into_iter().collect();
         let (mut value_type, mut says_value, bound) = (Type::Nothing, false, &mut self.bound);
         let function = self.cx.helper(span, |emitter| {
             emitter.place = if given.is_empty() { Place::Command } else { Place::Question };
@@ -216,17 +219,19 @@ impl<'a> ScriptBuilder<'a> {
                 let slot = emitter.variable(value.operand, span);
                 emitter.bind(name, slot, value.value_type, LocalKind::Given);
             }
-            let value = parts
-                .iter()
-                .zip(&groups)
-                .fold(Typed::NOTHING, |_, (part, actors)| emitter.part(&part.statements, actors, span));
+            let value = parts.iter().zip(&groups).fold(Typed::NOTHING, |_, (part, actors)| match only {
+                Some(who) if actors.contains(&who) => emitter.part(&part.statements, &[who], span),
+                Some(_) => Typed::NOTHING,
+                None => emitter.part(&part.statements, actors, span),
+            });
             bound.iter_mut().zip(&emitter.locals[first_bound..]).for_each(|((.., used), local)| *used |= local.used);
             says_value =
                 parts.last().and_then(|part| part.statements.last()).is_some_and(|last| emitter.says_its_value(last));
             value_type = value.value_type;
             value.operand
         });
-        CompiledCommand { function, value_type, actors, says_value, span }
+        let is_all_prefixed = groups.iter().all(|group| !group.is_empty());
+        CompiledCommand { function, value_type, actors, is_all_prefixed, says_value, span }
     }
 
     fn parse(&mut self, text: &CommandText, span: Span) -> Vec<CommandPart> {

@@ -23,7 +23,7 @@ impl Budget {
         self.work
     }
 
-    /// A budget for an attempt that may be abandoned. [`Budget::spend`] what it used afterwards.
+    /// A budget for an attempt that may be abandoned.
     pub fn share(&self, work: u64, bytes: usize) -> Self {
         Self { work: work.min(self.work), bytes: bytes.min(self.bytes) }
     }

@@ -1,1 +1,65 @@
 //! Odds and simulation, from a game as it stands.
+
+use super::{Game, Ruleset};
+use crate::diagnostic::Report;
+use crate::dice::Budget;
+use crate::machine::Party;
+use crate::odds::{Inquiry, Method, Odds, Query, exact, simulate};
+use crate::program::{TableDie, TableId};
+
+impl Game {
+    /// The exact odds of a command. The game does not change.
+    ///
+    /// ```
+    /// use tablet::{Game, Query, Request, Roller, Ruleset};
+    ///
+    /// let game = Game::new(&Ruleset::none(), Roller::seeded(0));
+    /// let odds = game.odds(&Query::new(Request::new("max(d20, d20)")))?;
+    /// assert!((odds.results[0].mean.unwrap() - 13.825).abs() < 1e-12);
+    /// # Ok::<(), tablet::Report>(())
+    /// ```
+    pub fn odds(&self, query: &Query) -> Result<Odds, Report> {
+        exact(&self.inquiry(query)?, query.method)
+    }
+
+    /// The same report by simulation, on all cores. `progress` is told of each batch of trials as it ends.
+    pub fn simulate(&self, query: &Query, trials: u64, seed: u64, progress: &(dyn Fn(u64) + Sync)) -> Result<Odds, Report> {
+        simulate(&self.inquiry(query)?, trials.max(1), seed, progress)
+    }
+
+    fn inquiry(&self, query: &Query) -> Result<Inquiry, Report> {
+        Inquiry::new(&self.ruleset.0, &self.party, query, self.runner.max_steps)
+    }
+}
+
+impl Ruleset {
+    /// The chance of each row on one roll of a table's own die, for a new character and default arguments.
+    /// Nothing, if it has no die or that is too much work. The ruleset must have no errors.
+    pub(crate) fn row_chances(&self, id: TableId) -> Option<Vec<f64>> {
+        let table = &self.0.program.tables[id];
+        let mut chances = vec![0.0; table.rows.len()];
+        let mut add = |row: Option<u32>, chance: f64| row.into_iter().for_each(|row| chances[row as usize] += chance);
+        let find = |total| table.covering(total).or(table.otherwise);
+        match &table.die {
+            TableDie::None => return None,
+            TableDie::Fixed(term) => match term.run_of_totals().filter(|_| term.count == 1) {
+                Some(run) => table.rows_of(run).for_each(|((low, high), row)| add(row, (high - low + 1) as f64 / term.die.sides() as f64)),
+                None => {
+                    let totals = term.totals::<f64>(1e-15, &mut Budget::new(100_000_000, 64 << 20)).ok()?;
+                    totals.outcomes.iter().for_each(|(total, chance)| add(find(*total), chance.approximate()));
+                }
+            },
+            TableDie::Computed(_) | TableDie::Weights(_) => {
+                let party = Party::empty(&self.0.program);
+                let inquiry = Inquiry::about_die(&self.0, &party, id)?;
+                for outcome in exact(&inquiry, Method::Decimals).ok()?.results.pop()?.outcomes {
+                    let (weights, chance) = (outcome.value.items(), outcome.chance.p);
+                    let total: f64 = weights.iter().map(|weight| weight.number() as f64).sum();
+                    (0..).zip(weights).filter(|_| total > 0.0).for_each(|(row, weight)| add(Some(row), chance * weight.number() as f64 / total));
+                    add(outcome.value.as_number().and_then(find), chance);
+                }
+            }
+        }
+        Some(chances)
+    }
+}

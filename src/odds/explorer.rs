@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::forks::Forks;
 use super::reach::Site;
@@ -13,9 +13,9 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::dice::{Budget, Chance, Count, Merger, Roller, TooLarge};
 use crate::limits::{CALL_DEPTH, with_stack};
 use crate::machine::{
-    Code, Frame, Machine, Party, Pause, Scratch, Silent, Slots, Stack, Surveyor, World, calls_too_deep, locate,
+    Code, Frame, Machine, Party, Pause, Scratch, Sink, Slots, Stack, Surveyor, World, calls_too_deep, locate,
 };
-use crate::program::{FunctionId, LoopKind, Op, Pc, Value};
+use crate::program::{FunctionId, LoopKind, Op, Pc, TableId, Value};
 
 /// A position in [`Explorer::worlds`].
 pub type WorldId = u32;
@@ -56,6 +56,7 @@ pub struct Explorer<'a, C> {
     pub worlds: IndexSet<World, FxBuildHasher>,
     pub failures: IndexMap<Site, Diagnostic, FxBuildHasher>,
     pub forks: Forks<C>,
+    pub entered: Entered,
     /// The most states that one instruction has had, and its place.
     pub widest: (usize, Span),
     /// Each call's outcomes, and how likely the call was taken to be when they were worked out.
@@ -69,6 +70,16 @@ pub struct Explorer<'a, C> {
     scratch: Scratch,
     roller: Roller,
     state: State,
+}
+
+/// The rows that have come up in any outcome.
+#[derive(Default)]
+pub struct Entered(pub FxHashSet<(TableId, u32)>);
+
+impl Sink for Entered {
+    fn row(&mut self, table: TableId, row: u32) {
+        self.0.insert((table, row));
+    }
 }
 
 /// One call being explored.
@@ -94,7 +105,7 @@ impl<'a, C: Count> Explorer<'a, C> {
     pub fn new(slice: &'a Slice, start: &Party, settings: Settings, budget: &'a mut Budget) -> Self {
         let (worlds, party, roller) =
             (IndexSet::from_iter([start.world.clone()]), start.clone(), Roller::Given(Default::default()));
-        let (failures, widest, memo, stack, scratch, state) = Default::default();
+        let (entered, failures, widest, memo, stack, scratch, state) = Default::default();
         let forks = Forks::new(settings);
         Self {
             slice,
@@ -103,6 +114,7 @@ impl<'a, C: Count> Explorer<'a, C> {
             worlds,
             failures,
             forks,
+            entered,
             widest,
             memo,
             bytes: 0,
@@ -130,6 +142,20 @@ impl<'a, C: Count> Explorer<'a, C> {
             .map(|slot| arguments.get(slot).cloned().unwrap_or_default())
             .collect();
         self.call(function, State { world, values }, 1.0)
+    }
+
+    pub fn tolerance(&self) -> f64 {
+        self.settings.tolerance
+    }
+
+    /// The same world with another current character.
+    pub fn acting(&mut self, world: WorldId, who: u32) -> Result<WorldId, TooLarge> {
+        if self.worlds[world as usize].current == who {
+            return Ok(world);
+        }
+        self.party.world.clone_from(&self.worlds[world as usize]);
+        (self.party.world.current, self.loaded) = (who, None);
+        self.world_id()
     }
 
     /// Counts memory that is held until the question is answered.
@@ -308,7 +334,7 @@ impl<'a, C: Count> Explorer<'a, C> {
             code: self.slice,
             party,
             roller,
-            sink: &mut Silent,
+            sink: &mut self.entered,
             scratch,
             surveyor,
             steps_left: max_steps,

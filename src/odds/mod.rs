@@ -1,12 +1,22 @@
-//! Possible totals, exact odds and simulation.
+//! Possible totals, exact odds and simulation. All three run the one machine.
 
+mod answer;
+mod chain;
+mod exact;
 mod explorer;
 mod forks;
+mod inquiry;
 mod needs;
 mod reach;
 mod request;
+mod rows;
+mod simulate;
 mod slice;
 mod survey;
 
+pub use answer::{Answer, Interval, Likelihood, Odds, RowOdds, Stop, ValueOdds};
+pub use exact::exact;
+pub use inquiry::{Inquiry, Method, Query};
 pub use request::Request;
+pub use simulate::simulate;
 pub use survey::SURVEYOR;

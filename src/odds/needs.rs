@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::reach::{Reach, Site, blocks_of};
 use crate::dice::{Budget, TooLarge};
-use crate::program::{ConditionId, Function, FunctionId, Op, Operand, Pc, Script, Slot, StatId, TableDie, TableId};
+use crate::program::{ConditionId, Function, FunctionId, Op, Operand, Pc, Program, Script, Slot, StatId, TableDie, TableId};
 
 /// What a question asks for.
 #[derive(Default, Clone)]
@@ -68,6 +68,18 @@ pub struct Followed {
     /// Tables whose rows must be entered: to be watched, or for a draw to skip.
     pub entered: FxHashSet<TableId>,
     pub watches: FxHashSet<u32>,
+}
+
+impl Followed {
+    /// The stats, conditions and decks, as a message names them.
+    pub fn names(&self, program: &Program) -> Vec<String> {
+        let stats = self.stats.iter().map(|&stat| &program.stats[stat].name);
+        let conditions = self.conditions.keys().map(|&condition| &program.conditions[condition].name);
+        let decks = self.decks.iter().map(|&deck| &program.tables[deck].name);
+        let mut names: Vec<String> = stats.chain(conditions).chain(decks).map(|name| format!("`{name}`")).collect();
+        names.sort();
+        names
+    }
 }
 
 pub struct Needs<'a> {

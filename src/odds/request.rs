@@ -1,7 +1,10 @@
 //! What a person asks to have run, and the plan that it compiles to. Playing and odds share both.
 
+use ecow::EcoString;
+
 use crate::compile::{CommandText, Compiled, CompiledCommand, DEFAULT_CHARACTER, ScriptBuilder};
 use crate::machine::{Member, NOBODY, Party, Plan};
+use crate::syntax::tree::Setting;
 
 /// A command, and how to run it.
 #[derive(Debug, Clone, Default)]
@@ -30,48 +33,34 @@ impl Request {
         ScriptBuilder::new(compiled, known.chain(self.newcomer.iter().map(|name| (name.into(), false))).collect())
     }
 
-    /// `varied` are more given values, each with what messages call it.
-    pub(crate) fn plan(
-        &self,
-        builder: &mut ScriptBuilder,
-        party: &Party,
-        varied: &[(&str, String)],
-    ) -> (Plan, CompiledCommand) {
-        let given = self
-            .set
-            .iter()
-            .map(|setting| ("--set", setting))
-            .chain(varied.iter().map(|(origin, setting)| (*origin, setting)));
-        let settings: Vec<_> = given.filter_map(|(origin, setting)| builder.setting(origin, setting)).collect();
-        let command = builder.command("command", &self.command);
+    /// `varied` are more given values.
+    pub(crate) fn plan(&self, builder: &mut ScriptBuilder, party: &Party, varied: &[Setting]) -> (Plan, CompiledCommand) {
+        let settings = self.settings(builder, varied);
+        let command = builder.command("command", &self.command, None);
         builder.may_add = false;
         if builder.cast.is_empty() && builder.needs_a_character() {
             builder.cast.push((DEFAULT_CHARACTER.into(), false));
         }
         let joining: Vec<u32> = (party.members.len() as u32..builder.cast.len() as u32).collect();
         let current: Vec<u32> = Some(party.world.current).filter(|&who| who != NOBODY).into_iter().collect();
-        let affected =
-            [&joining, &command.actors, &current].into_iter().find(|group| !group.is_empty()).unwrap_or(&joining);
+        let affected = [&joining, &command.actors, &current].into_iter().find(|group| !group.is_empty()).unwrap_or(&joining);
         let setup = (!joining.is_empty() || !settings.is_empty()).then(|| builder.setup(affected, &settings));
         let until = self.until.as_ref().map(|until| builder.condition("--until", until, &command.value_type).function);
-        let members = if joining.is_empty() {
-            party.members.clone()
-        } else {
-            builder.cast.iter().map(|(name, away)| Member { name: name.clone(), away: *away }).collect()
-        };
+        let member = |(name, away): &(EcoString, bool)| Member { name: name.clone(), away: *away };
+        let members = if joining.is_empty() { party.members.clone() } else { builder.cast.iter().map(member).collect() };
         let (has_settings, subject) = (!settings.is_empty(), command.actors.first().copied());
-        (
-            Plan {
-                members,
-                setup,
-                has_settings,
-                command: command.function,
-                subject,
-                times: self.times,
-                until,
-                span: command.span,
-            },
-            command,
-        )
+        let (times, span) = (self.times, command.span);
+        (Plan { members, setup, has_settings, command: command.function, subject, times, until, span }, command)
+    }
+
+    /// The part of a plan that falls to one of several who act.
+    pub(super) fn plan_alone(&self, builder: &mut ScriptBuilder, varied: &[Setting], whole: &Plan, who: u32) -> Plan {
+        let settings = self.settings(builder, varied);
+        let setup = whole.setup.map(|_| builder.setup(&[who], &settings));
+        Plan { setup, command: builder.command("command", &self.command, Some(who)).function, ..whole.clone() }
+    }
+
+    fn settings(&self, builder: &mut ScriptBuilder, varied: &[Setting]) -> Vec<Setting> {
+        self.set.iter().filter_map(|setting| builder.setting("--set", setting)).chain(varied.iter().cloned()).collect()
     }
 }

@@ -94,8 +94,9 @@ impl<'s> Slice<'s> {
         &self.entry(id).1
     }
 
-    pub fn runs(&self, (id, pc): Site) -> bool {
-        self.needs(id).needed.get(pc as usize) == Some(&true)
+    /// Whether an instruction runs wherever it would in the whole script.
+    pub fn always_runs(&self, (id, pc): Site) -> bool {
+        self.needs(id).effect && self.needs(id).needed.get(pc as usize) == Some(&true)
     }
 
     /// Marks the functions that may still roll. The machine runs the others straight through.

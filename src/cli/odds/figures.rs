@@ -1,0 +1,49 @@
+//! Numbers as a report prints them.
+
+use crate::Likelihood;
+
+/// A chance as a percentage. Only 0 prints as 0%, and only 1 as 100%.
+pub fn percent(p: f64) -> String {
+    let from_an_end = 100.0 * p.min(1.0 - p);
+    match from_an_end {
+        ..=0.0 => if p > 0.5 { "100%" } else { "0%" }.into(),
+        ..0.0001 => if p > 0.5 { ">99.9999%" } else { "<0.0001%" }.into(),
+        _ => format!("{:.*}%", (1.0 - from_an_end.log10().floor()).clamp(1.0, 4.0) as usize, 100.0 * p),
+    }
+}
+
+/// The same, but a simulation never claims that what it did not see cannot happen.
+pub fn chance(likelihood: &Likelihood) -> String {
+    match likelihood.interval {
+        Some(interval) if likelihood.p == 0.0 => format!("<{}", percent(interval.high).trim_start_matches('<')),
+        Some(interval) if likelihood.p == 1.0 => format!(">{}", percent(interval.low).trim_start_matches('>')),
+        _ => percent(likelihood.p),
+    }
+}
+
+/// The sum of some, but not all, of a distribution's chances, which rounding must not carry up to 1.
+pub fn short_of_certain(p: f64) -> f64 {
+    p.min(1.0f64.next_down())
+}
+
+pub fn decimal(number: f64) -> String {
+    let digits = if number != 0.0 && number.abs() < 0.1 { 4 } else { 2 };
+    let text = format!("{number:.digits$}");
+    if text.trim_matches(['-', '0', '.']).is_empty() { "0.00".into() } else { text }
+}
+
+/// A change in a chance, in percentage points, or in a mean.
+pub fn change(difference: f64, is_chance: bool) -> String {
+    // Smaller than this is the rounding of floating point, or what was cut.
+    if difference.abs() < 2e-12 {
+        return "=".into();
+    }
+    let size = if is_chance { percent(short_of_certain(difference.abs())).replace('%', "").replace(">99.9999", "100") } else { decimal(difference.abs()).replace("0.0000", "<0.0001") };
+    format!("{}{size}", if difference > 0.0 { '+' } else { '-' })
+}
+
+/// The smallest of 1, 2, 5, 10, 20, 50 … and their tenths that is at least this.
+pub fn round_step(least: f64) -> f64 {
+    let power = 10f64.powf(least.log10().floor());
+    [1.0, 2.0, 5.0].into_iter().map(|step| step * power).find(|step| *step >= least).unwrap_or(10.0 * power)
+}

@@ -1,0 +1,180 @@
+//! What a question about odds comes to.
+
+use ecow::EcoString;
+use serde::Serialize;
+
+use crate::diagnostic::{Code, Report};
+use crate::dice::{Chance, Count};
+use crate::program::{Type, Value};
+
+/// The odds of a command. It serializes as `tablet odds --json` prints it.
+#[derive(Debug, Clone, Default, Serialize)]
+#[non_exhaustive]
+pub struct Odds {
+    /// `exact` or `simulation`.
+    pub method: &'static str,
+    /// How many trials a simulation ran.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trials: Option<u64>,
+    /// The most that any answer has lost to endless explosions, loops or recursion: at most 1e-12.
+    pub unexplored: f64,
+    /// One for each thing asked about.
+    pub results: Vec<Answer>,
+    /// With `until`: how many times the command ran.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub times: Option<Answer>,
+    /// The chance that each row comes up at least once, unless particular things were asked about.
+    pub rows: Vec<RowOdds>,
+    /// The errors and refusals that the command can end in.
+    pub failures: Vec<Stop>,
+    /// The parts of a default report that were too large to work out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unanswered: Vec<EcoString>,
+    /// What made the first of those too large.
+    #[serde(skip)]
+    pub too_large: Option<Report>,
+}
+
+/// The distribution of one value.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Answer {
+    /// What was asked.
+    pub of: EcoString,
+    /// Of a number, among the outcomes that do not fail. For true or false, the share that is true.
+    pub mean: Option<f64>,
+    /// A simulation's 95% interval for the mean.
+    #[serde(flatten)]
+    pub interval: Option<Interval>,
+    /// In rising order. Their chances, the failures' and what is unexplored add up to 1.
+    pub outcomes: Vec<ValueOdds>,
+    /// What was cut from this answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unexplored: Option<Likelihood>,
+    /// The share of a simulation's trials whose values were too many to list.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unlisted: Option<Likelihood>,
+    /// Whether it is true or false.
+    #[serde(skip)]
+    pub is_bool: bool,
+}
+
+/// One value, and its chance.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct ValueOdds {
+    /// The value.
+    pub value: Value,
+    /// Its chance.
+    #[serde(flatten)]
+    pub chance: Likelihood,
+}
+
+/// One row, and the chance that it comes up at least once.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct RowOdds {
+    /// The table's name.
+    pub table: EcoString,
+    /// The row's totals, keys or list text. A sub-table's row follows its parent's, after ` > `.
+    pub row: EcoString,
+    /// Its text as written.
+    pub text: EcoString,
+    /// Its chance.
+    #[serde(flatten)]
+    pub chance: Likelihood,
+    /// How many sub-tables deep it stands.
+    #[serde(skip)]
+    pub depth: usize,
+}
+
+/// An error or a refusal, and its chance.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Stop {
+    /// Whether the rules refuse it, as opposed to failing.
+    pub refused: bool,
+    /// The diagnostic's code.
+    pub code: &'static str,
+    /// The diagnostic's message.
+    pub message: String,
+    /// Its chance.
+    #[serde(flatten)]
+    pub chance: Likelihood,
+    /// The whole diagnostic.
+    #[serde(skip)]
+    pub report: Report,
+}
+
+/// A probability. It is 0 only for what cannot happen, or was never seen.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Likelihood {
+    /// From 0 to 1.
+    pub p: f64,
+    /// In lowest terms, if fractions were asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fraction: Option<String>,
+    /// A simulation's 95% interval.
+    #[serde(flatten)]
+    pub interval: Option<Interval>,
+}
+
+/// The range that a simulated figure's true value lies in, 95 times in 100.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Interval {
+    /// Its lower end.
+    pub low: f64,
+    /// Its upper end.
+    pub high: f64,
+}
+
+/// The normal distribution's 97.5th percentile.
+pub const Z: f64 = 1.959_963_984_540_054;
+
+impl Likelihood {
+    /// Rounding must neither make a certainty of what is not one, nor the reverse.
+    pub(super) fn exact<C: Count>(chance: &Chance<C>, is_certain: bool) -> Self {
+        let p = if is_certain { 1.0 } else { chance.approximate().min(1.0f64.next_down()) };
+        Self { p, fraction: C::fraction(chance), interval: None }
+    }
+
+    /// With Wilson's interval, corrected for continuity, which holds for counts near 0 too.
+    pub(crate) fn seen(count: u64, trials: u64) -> Self {
+        let (k, n) = (count as f64, trials as f64);
+        let end = |side: f64| {
+            let k = k + side / 2.0;
+            (k + Z * Z / 2.0 + side * Z * (k * (1.0 - k / n) + Z * Z / 4.0).sqrt()) / (n + Z * Z)
+        };
+        let interval = Interval { low: if count == 0 { 0.0 } else { end(-1.0) }, high: if count == trials { 1.0 } else { end(1.0) } };
+        Self { p: k / n, fraction: None, interval: Some(interval) }
+    }
+}
+
+impl Answer {
+    /// Sorts the outcomes, and works out their mean.
+    pub(super) fn new(of: &EcoString, value_type: &Type, mut outcomes: Vec<ValueOdds>) -> Self {
+        outcomes.sort_by(|a, b| a.value.compare(&b.value));
+        let numbers = || outcomes.iter().filter_map(|outcome| Some((as_figure(&outcome.value)? as f64, outcome.chance.p)));
+        let total: f64 = numbers().map(|(_, p)| p).sum();
+        let mean = (total > 0.0).then(|| numbers().map(|(number, p)| number * p).sum::<f64>() / total);
+        Self { of: of.clone(), mean, interval: None, outcomes, unexplored: None, unlisted: None, is_bool: *value_type == Type::Bool }
+    }
+
+    /// The chance of one value.
+    pub fn chance_of(&self, value: &Value) -> Option<&Likelihood> {
+        self.outcomes.iter().find(|outcome| outcome.value.compare(value).is_eq()).map(|outcome| &outcome.chance)
+    }
+}
+
+/// What a value counts as in a mean.
+pub fn as_figure(value: &Value) -> Option<i64> {
+    if let Value::Bool(holds) = value { Some(i64::from(*holds)) } else { value.as_number() }
+}
+
+impl Stop {
+    pub(super) fn new(report: Report, chance: Likelihood) -> Option<Self> {
+        let failure = report.diagnostics().first()?;
+        Some(Self { refused: failure.code == Code::Refused, code: failure.code.name(), message: failure.message.clone(), chance, report })
+    }
+}

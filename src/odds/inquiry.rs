@@ -1,0 +1,228 @@
+//! A question about odds, compiled: the command, and each thing to be measured after it.
+
+use std::collections::BTreeSet;
+
+use ecow::{EcoString, eco_format};
+
+use super::Request;
+use super::reach::Reach;
+use crate::compile::{Compiled, CompiledCommand, ScriptBuilder, SymbolKind};
+use crate::diagnostic::Report;
+use crate::machine::{Party, Plan};
+use crate::program::{ConditionId, FunctionId, Op, Program, Script, StatId, TableId, Type};
+
+/// What to find the odds of.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Query {
+    /// The command, and how it is run.
+    pub request: Request,
+    /// Expressions to evaluate at the end. With none: the command's value, all that it can change, and every row.
+    pub of: Vec<String>,
+    /// Values such as `level=20`, each for a stat or for a name that the command uses.
+    pub varied: Vec<String>,
+    /// How exact odds are worked out.
+    pub method: Method,
+}
+
+/// How exact odds are worked out.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Method {
+    /// In floating point, good to about 15 digits.
+    #[default]
+    Decimals,
+    /// In whole numbers, giving fractions too.
+    Fractions,
+    /// As `Fractions`, but following everything and merging nothing. It is slow, and serves to check the others.
+    #[doc(hidden)]
+    Unoptimised,
+}
+
+impl Query {
+    /// The default report on a command.
+    pub fn new(request: Request) -> Self {
+        Self { request, ..Self::default() }
+    }
+}
+
+pub struct Inquiry {
+    pub(super) script: Script,
+    pub(super) start: Party,
+    pub(super) plan: Plan,
+    /// Where the command treats several characters apart: the same plan for each one alone.
+    pub(super) solos: Vec<(u32, Plan)>,
+    pub(super) measures: Vec<Measure>,
+    /// How many times it ran, where `until` decides that.
+    pub(super) times: Option<Measure>,
+    /// The tables whose rows are reported.
+    pub(super) tables: Vec<TableId>,
+    pub(super) is_default: bool,
+    pub(super) max_steps: u64,
+}
+
+#[derive(Clone)]
+pub struct Measure {
+    pub label: EcoString,
+    pub value_type: Type,
+    pub reading: Reading,
+}
+
+#[derive(Clone, Copy)]
+pub enum Reading {
+    /// The command's value.
+    Value,
+    Times,
+    /// A function of those two, run as a character. `alone` is the one character that it depends on, if only one.
+    Question { function: FunctionId, who: u32, alone: Option<u32> },
+    /// Whether the watched row of this number came up.
+    Watched(usize),
+    /// Nothing, where only failures matter.
+    Nothing,
+}
+
+impl Inquiry {
+    pub fn new(compiled: &Compiled, party: &Party, query: &Query, max_steps: u64) -> Result<Self, Report> {
+        let (request, program) = (&query.request, &*compiled.program);
+        let mut builder = request.builder(compiled, party);
+        let mut varied = vec![];
+        for text in &query.varied {
+            let Some(setting) = builder.setting("--vary", text) else { continue };
+            match compiled.catalog.find(&setting.stat.0).map(|(symbol, _)| compiled.catalog.symbols[symbol].kind) {
+                Some(SymbolKind::Stat(_)) => varied.push(setting),
+                _ => builder.bind(&setting),
+            }
+        }
+        let (plan, command) = request.plan(&mut builder, party, &varied);
+        let mut start = party.clone();
+        plan.gather(program, &mut start);
+        let touched = Touched::by(program, &builder, &plan);
+        let is_apart = command.actors.len() > 1 && command.is_all_prefixed && plan.until.is_none() && !touched.shares;
+        let solo = |&who: &u32| (who, request.plan_alone(&mut builder, &varied, &plan, who));
+        let solos = command.actors.iter().filter(|_| is_apart).map(solo).collect();
+        let subject = plan.subject.unwrap_or(start.world.current);
+        let mut asker = Asker { program, builder, command: &command };
+        let measures = match &query.of[..] {
+            [] => asker.defaults(&touched, &start, subject),
+            of => of.iter().map(|text| asker.measure(text, subject)).collect(),
+        };
+        let times = plan.until.map(|_| Measure { label: "times".into(), value_type: Type::Number, reading: Reading::Times });
+        let (is_default, script) = (query.of.is_empty(), asker.builder.finish()?);
+        let tables = touched.tables.into_iter().filter(|_| is_default && script.watched.len() < 64).collect();
+        Ok(Self { script, start, plan, solos, measures, times, tables, is_default, max_steps })
+    }
+
+    /// About the total or the weights that a table's die gives, where that takes code.
+    pub fn about_die(compiled: &Compiled, party: &Party, table: TableId) -> Option<Self> {
+        let request = Request::default();
+        let mut builder = request.builder(compiled, party);
+        let (plan, _) = request.plan(&mut builder, party, &[]);
+        let (plan, mut start) = (Plan { command: builder.die(table)?, ..plan }, party.clone());
+        plan.gather(&compiled.program, &mut start);
+        let measures = vec![Measure { label: "the die".into(), value_type: Type::Unknown, reading: Reading::Value }];
+        let (script, max_steps) = (builder.finish().ok()?, crate::limits::STEPS / 50);
+        Some(Self { script, start, plan, solos: vec![], measures, times: None, tables: vec![], is_default: false, max_steps })
+    }
+}
+
+impl Plan {
+    /// The functions that it runs.
+    pub(super) fn functions(&self) -> impl Iterator<Item = FunctionId> {
+        [self.setup, Some(self.command), self.until].into_iter().flatten()
+    }
+}
+
+/// What a command can change or come to, going by its code alone.
+#[derive(Default)]
+struct Touched {
+    stats: BTreeSet<usize>,
+    conditions: BTreeSet<usize>,
+    tables: BTreeSet<TableId>,
+    moves_time: bool,
+    /// Whether it can reach characters other than those who act.
+    reaches_others: bool,
+    /// Whether what one character does can matter to another.
+    shares: bool,
+}
+
+impl Touched {
+    fn by(program: &Program, builder: &ScriptBuilder, plan: &Plan) -> Self {
+        let mut touched = Self::default();
+        for op in Reach::new(program, |id| builder.function(id), [plan.command]).ops() {
+            match *op {
+                Op::Store { stat, .. } => touched.stats.extend([stat.index()]),
+                Op::Gain(ref gain) => touched.conditions.extend([gain.condition.index()]),
+                Op::Lose { condition, .. } => touched.conditions.extend([condition.index()]),
+                Op::BeginStep { .. } => (touched.moves_time, touched.reaches_others) = (true, true),
+                Op::Members { .. } => touched.reaches_others = true,
+                _ => {}
+            }
+        }
+        for op in Reach::new(program, |id| builder.function(id), plan.functions()).ops() {
+            touched.shares |= is_about_the_party(program, op);
+            if let Op::Enter { table, .. } = *op {
+                touched.tables.insert(table);
+            }
+        }
+        touched
+    }
+}
+
+fn is_about_the_party(program: &Program, op: &Op) -> bool {
+    match *op {
+        Op::Load { stat, .. } | Op::Store { stat, .. } => program.stats[stat].shared,
+        _ => matches!(op, Op::Members { .. } | Op::BeginStep { .. } | Op::Deal { .. } | Op::CardsLeft { .. } | Op::Reached { .. }),
+    }
+}
+
+struct Asker<'a, 'c> {
+    program: &'a Program,
+    builder: ScriptBuilder<'c>,
+    command: &'a CompiledCommand,
+}
+
+impl Asker<'_, '_> {
+    fn measure(&mut self, text: &str, subject: u32) -> Measure {
+        let question = self.builder.question("--of", text, &self.command.value_type);
+        let reach = Reach::new(self.program, |id| self.builder.function(id), [question.function]);
+        let reads_value = self.builder.function(question.function).code.iter().any(|instruction| {
+            let mut reads = false;
+            instruction.op.each_input(|slot| reads |= slot == 0);
+            reads
+        });
+        let alone = match question.actors[..] {
+            _ if reads_value || reach.ops().any(|op| is_about_the_party(self.program, op)) => None,
+            [] => Some(subject),
+            [named] if !text.contains(';') => Some(named),
+            _ => None,
+        };
+        Measure { label: text.into(), value_type: question.value_type, reading: Reading::Question { function: question.function, who: subject, alone } }
+    }
+
+    /// The command's value, then each stat and condition that can change.
+    fn defaults(&mut self, touched: &Touched, start: &Party, subject: u32) -> Vec<Measure> {
+        let value_type = self.command.value_type.clone();
+        let mut measures: Vec<Measure> = (value_type != Type::Nothing).then(|| Measure { label: "result".into(), value_type, reading: Reading::Value }).into_iter().collect();
+        let program = self.program;
+        let stats = |shared| touched.stats.iter().map(|&stat| &program.stats[StatId::new(stat)]).filter(move |stat| !stat.hidden && stat.shared == shared).map(|stat| stat.name.clone());
+        let running_out = start.world.held.iter().filter(|held| touched.moves_time && held.left.is_some()).map(|held| held.condition.index());
+        let conditions: BTreeSet<usize> = touched.conditions.iter().copied().chain(running_out).collect();
+        let own = stats(false).chain(conditions.iter().map(|&condition| eco_format!("has {}", program.conditions[ConditionId::new(condition)].name)));
+        let own: Vec<Measure> = own.map(|text| self.measure(&text, subject)).collect();
+        let characters: Vec<u32> = match &self.command.actors[..] {
+            _ if touched.reaches_others => (0..start.members.len() as u32).collect(),
+            [] => vec![subject],
+            actors => actors.to_vec(),
+        };
+        for &who in &characters {
+            let name = start.name_of(who).filter(|_| characters.len() > 1);
+            measures.extend(own.iter().filter_map(|measure| {
+                let Reading::Question { function, .. } = measure.reading else { return None };
+                let label = name.as_ref().map_or(measure.label.clone(), |name| eco_format!("{name}: {}", measure.label));
+                Some(Measure { label, value_type: measure.value_type.clone(), reading: Reading::Question { function, who, alone: Some(who) } })
+            }));
+        }
+        measures.extend(stats(true).map(|text| self.measure(&text, subject)));
+        measures
+    }
+}
