@@ -152,7 +152,10 @@ impl<'a> ScriptBuilder<'a> {
         let question = self.compile(origin, &text.into(), given, None);
         if question.value_type == Type::Nothing && self.cx.diagnostics.errors() == mistakes {
             let nothing = Diagnostic::new(Code::NoValue, question.span, format!("`{text}` gives no value"));
-            self.cx.report(nothing.help("Ask about a stat, a condition or a comparison, as in `nerve`, `has shaken` or `nerve < 3`."));
+            self.cx
+                .report(nothing.help(
+                    "Ask about a stat, a condition or a comparison, as in `nerve`, `has shaken` or `nerve < 3`.",
+                ));
         }
         question
     }
@@ -161,8 +164,13 @@ impl<'a> ScriptBuilder<'a> {
     pub fn die(&mut self, id: TableId) -> Option<FunctionId> {
         let table = &self.compiled.program.tables[id];
         let (TableDie::Computed(die) | TableDie::Weights(die), None) = (&table.die, table.parent) else { return None };
-        let symbol = self.compiled.catalog.declared().find(|symbol| matches!(symbol.kind, SymbolKind::Table(own, _) if own == id))?;
-        let defaults: Vec<FunctionId> = symbol.parameters.iter().map(|parameter| parameter.default).collect::<Option<_>>()?;
+        let symbol = self
+            .compiled
+            .catalog
+            .declared()
+            .find(|symbol| matches!(symbol.kind, SymbolKind::Table(own, _) if own == id))?;
+        let defaults: Vec<FunctionId> =
+            symbol.parameters.iter().map(|parameter| parameter.default).collect::<Option<_>>()?;
         Some(self.cx.helper(table.span, |emitter| {
             let mut arguments = vec![];
             defaults.into_iter().for_each(|default| arguments.push(emitter.call(default, &arguments, table.span)));
@@ -201,7 +209,13 @@ impl<'a> ScriptBuilder<'a> {
         Ok(Script { program: self.compiled.program.clone(), functions, sources, watched, surveyed: Default::default() })
     }
 
-    fn compile(&mut self, origin: &str, text: &CommandText, given: &[(&str, Type)], only: Option<u32>) -> CompiledCommand {
+    fn compile(
+        &mut self,
+        origin: &str,
+        text: &CommandText,
+        given: &[(&str, Type)],
+        only: Option<u32>,
+    ) -> CompiledCommand {
         let span = self.source(origin, &text.text);
         let parts = self.parse(text, span);
         let groups: Vec<Vec<u32>> = parts.iter().map(|part| self.actors(&part.actors)).collect();

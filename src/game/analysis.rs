@@ -23,7 +23,13 @@ impl Game {
     }
 
     /// The same report by simulation, on all cores. `progress` is told of each batch of trials as it ends.
-    pub fn simulate(&self, query: &Query, trials: u64, seed: u64, progress: &(dyn Fn(u64) + Sync)) -> Result<Odds, Report> {
+    pub fn simulate(
+        &self,
+        query: &Query,
+        trials: u64,
+        seed: u64,
+        progress: &(dyn Fn(u64) + Sync),
+    ) -> Result<Odds, Report> {
         simulate(&self.inquiry(query)?, trials.max(1), seed, progress)
     }
 
@@ -43,7 +49,9 @@ impl Ruleset {
         match &table.die {
             TableDie::None => return None,
             TableDie::Fixed(term) => match term.run_of_totals().filter(|_| term.count == 1) {
-                Some(run) => table.rows_of(run).for_each(|((low, high), row)| add(row, (high - low + 1) as f64 / term.die.sides() as f64)),
+                Some(run) => table
+                    .rows_of(run)
+                    .for_each(|((low, high), row)| add(row, (high - low + 1) as f64 / term.die.sides() as f64)),
                 None => {
                     let totals = term.totals::<f64>(1e-15, &mut Budget::new(100_000_000, 64 << 20)).ok()?;
                     totals.outcomes.iter().for_each(|(total, chance)| add(find(*total), chance.approximate()));
@@ -55,7 +63,10 @@ impl Ruleset {
                 for outcome in exact(&inquiry, Method::Decimals).ok()?.results.pop()?.outcomes {
                     let (weights, chance) = (outcome.value.items(), outcome.chance.p);
                     let total: f64 = weights.iter().map(|weight| weight.number() as f64).sum();
-                    (0..).zip(weights).filter(|_| total > 0.0).for_each(|(row, weight)| add(Some(row), chance * weight.number() as f64 / total));
+                    (0..)
+                        .zip(weights)
+                        .filter(|_| total > 0.0)
+                        .for_each(|(row, weight)| add(Some(row), chance * weight.number() as f64 / total));
                     add(outcome.value.as_number().and_then(find), chance);
                 }
             }

@@ -146,7 +146,10 @@ impl Likelihood {
             let k = k + side / 2.0;
             (k + Z * Z / 2.0 + side * Z * (k * (1.0 - k / n) + Z * Z / 4.0).sqrt()) / (n + Z * Z)
         };
-        let interval = Interval { low: if count == 0 { 0.0 } else { end(-1.0) }, high: if count == trials { 1.0 } else { end(1.0) } };
+        let interval = Interval {
+            low: if count == 0 { 0.0 } else { end(-1.0) },
+            high: if count == trials { 1.0 } else { end(1.0) },
+        };
         Self { p: k / n, fraction: None, interval: Some(interval) }
     }
 }
@@ -155,10 +158,19 @@ impl Answer {
     /// Sorts the outcomes, and works out their mean.
     pub(super) fn new(of: &EcoString, value_type: &Type, mut outcomes: Vec<ValueOdds>) -> Self {
         outcomes.sort_by(|a, b| a.value.compare(&b.value));
-        let numbers = || outcomes.iter().filter_map(|outcome| Some((as_figure(&outcome.value)? as f64, outcome.chance.p)));
+        let numbers =
+            || outcomes.iter().filter_map(|outcome| Some((as_figure(&outcome.value)? as f64, outcome.chance.p)));
         let total: f64 = numbers().map(|(_, p)| p).sum();
         let mean = (total > 0.0).then(|| numbers().map(|(number, p)| number * p).sum::<f64>() / total);
-        Self { of: of.clone(), mean, interval: None, outcomes, unexplored: None, unlisted: None, is_bool: *value_type == Type::Bool }
+        Self {
+            of: of.clone(),
+            mean,
+            interval: None,
+            outcomes,
+            unexplored: None,
+            unlisted: None,
+            is_bool: *value_type == Type::Bool,
+        }
     }
 
     /// The chance of one value.
@@ -175,6 +187,12 @@ pub fn as_figure(value: &Value) -> Option<i64> {
 impl Stop {
     pub(super) fn new(report: Report, chance: Likelihood) -> Option<Self> {
         let failure = report.diagnostics().first()?;
-        Some(Self { refused: failure.code == Code::Refused, code: failure.code.name(), message: failure.message.clone(), chance, report })
+        Some(Self {
+            refused: failure.code == Code::Refused,
+            code: failure.code.name(),
+            message: failure.message.clone(),
+            chance,
+            report,
+        })
     }
 }

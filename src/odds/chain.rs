@@ -58,18 +58,41 @@ impl<'e, 'a, C: Count> Chain<'e, 'a, C> {
     pub fn follow(explorer: &'e mut Explorer<'a, C>, plan: &'e Plan, reading: Reading) -> Result<Tally<C>, TooLarge> {
         let (nodes, steps, node_steps) = Default::default();
         let (values, failures, cut) = (Merger::new(), Merger::new(), Chance::never());
-        let mut chain = Self { explorer, plan, reading, nodes, steps, node_steps, step_whole: C::of(1), values, failures, cut, loses_nothing: true };
+        let mut chain = Self {
+            explorer,
+            plan,
+            reading,
+            nodes,
+            steps,
+            node_steps,
+            step_whole: C::of(1),
+            values,
+            failures,
+            cut,
+            loses_nothing: true,
+        };
         let start = match plan.setup {
-            Some(setup) => chain.explorer.outcomes(setup, 0, &[]).map(|made| chain.ends_of(&made, &Chance::certain()))?,
+            Some(setup) => {
+                chain.explorer.outcomes(setup, 0, &[]).map(|made| chain.ends_of(&made, &Chance::certain()))?
+            }
             None => vec![((0, Value::Nothing), Chance::certain())],
         };
         if plan.most_times() == 1 && plan.until.is_none() { chain.once(start) } else { chain.repeatedly(start) }?;
         let [values, cut] = [Chance::never(), chain.cut];
-        Ok(Tally { values: chain.values.finish(values).outcomes, failures: chain.failures.finish(Chance::never()).outcomes, cut, loses_nothing: chain.loses_nothing })
+        Ok(Tally {
+            values: chain.values.finish(values).outcomes,
+            failures: chain.failures.finish(Chance::never()).outcomes,
+            cut,
+            loses_nothing: chain.loses_nothing,
+        })
     }
 
     /// Files the failures and the cut of a call that is made with some chance, and gives its other ends.
-    fn ends_of(&mut self, outcomes: &super::explorer::Outcomes<C>, chance: &Chance<C>) -> Vec<((WorldId, Value), Chance<C>)> {
+    fn ends_of(
+        &mut self,
+        outcomes: &super::explorer::Outcomes<C>,
+        chance: &Chance<C>,
+    ) -> Vec<((WorldId, Value), Chance<C>)> {
         outcomes.failures.iter().for_each(|(failure, own)| self.fail(*failure, chance.times(own)));
         self.cut.add(&chance.times(&outcomes.cut));
         outcomes.ends.iter().map(|(end, own)| (end.clone(), chance.times(own))).collect()
@@ -83,18 +106,27 @@ impl<'e, 'a, C: Count> Chain<'e, 'a, C> {
     fn once(&mut self, start: Vec<((WorldId, Value), Chance<C>)>) -> Result<(), TooLarge> {
         for ((world, _), chance) in start {
             let outcomes = self.explorer.outcomes(self.plan.command, world, &[])?;
-            self.ends_of(&outcomes, &chance).into_iter().try_for_each(|((world, value), chance)| self.read(world, value, 1, chance))?;
+            self.ends_of(&outcomes, &chance)
+                .into_iter()
+                .try_for_each(|((world, value), chance)| self.read(world, value, 1, chance))?;
         }
         Ok(())
     }
 
     fn repeatedly(&mut self, start: Vec<((WorldId, Value), Chance<C>)>) -> Result<(), TooLarge> {
         let mut whole = Chance::common_whole(C::of(1), start.iter().map(|(_, chance)| chance));
-        let mut live: Vec<(usize, C)> = start.iter().map(|((world, _), chance)| (self.node(Node::GoesOn(*world, Value::Nothing)), chance.part_of(&whole))).collect();
+        let mut live: Vec<(usize, C)> = start
+            .iter()
+            .map(|((world, _), chance)| (self.node(Node::GoesOn(*world, Value::Nothing)), chance.part_of(&whole)))
+            .collect();
         let (mut sums, is_endless) = (vec![], self.plan.times.is_none());
         let mut times = 0;
         while times < self.plan.most_times() && !live.is_empty() {
-            let left = || live.iter().map(|(_, part)| Chance { part: part.clone(), whole: whole.clone() }.approximate()).sum::<f64>();
+            let left = || {
+                live.iter()
+                    .map(|(_, part)| Chance { part: part.clone(), whole: whole.clone() }.approximate())
+                    .sum::<f64>()
+            };
             if is_endless && left() < self.explorer.tolerance() {
                 break;
             }
@@ -115,12 +147,17 @@ impl<'e, 'a, C: Count> Chain<'e, 'a, C> {
             }
         }
         for (node, part) in live {
-            let (Node::GoesOn(world, value), chance) = (self.nodes[node].clone(), Chance { part, whole: whole.clone() }) else { continue };
+            let (Node::GoesOn(world, value), chance) =
+                (self.nodes[node].clone(), Chance { part, whole: whole.clone() })
+            else {
+                continue;
+            };
             match (is_endless, times == self.plan.most_times()) {
                 (false, _) => self.read(world, value, times, chance)?,
                 (true, false) => self.cut.add(&chance),
                 (true, true) => {
-                    let (never, _) = self.explorer.failures.insert_full((self.plan.command, u32::MAX), self.plan.never_holds());
+                    let (never, _) =
+                        self.explorer.failures.insert_full((self.plan.command, u32::MAX), self.plan.never_holds());
                     self.fail(never, chance);
                 }
             }
@@ -134,7 +171,8 @@ impl<'e, 'a, C: Count> Chain<'e, 'a, C> {
         for (node, part) in live {
             let Some(step) = self.node_steps[*node].clone() else { continue };
             self.explorer.budget.spend(10 + cost * step.edges.len() as u64)?;
-            let scaled = (step.whole != self.step_whole).then(|| Chance { part: part.clone(), whole: step.whole.clone() }.part_of(&self.step_whole));
+            let scaled = (step.whole != self.step_whole)
+                .then(|| Chance { part: part.clone(), whole: step.whole.clone() }.part_of(&self.step_whole));
             for (next, count) in &step.edges {
                 reached.extend(sums[*next].is_zero().then_some(*next));
                 sums[*next].add_product(scaled.as_ref().unwrap_or(part), count);
@@ -175,7 +213,8 @@ impl<'e, 'a, C: Count> Chain<'e, 'a, C> {
         let outcomes = self.explorer.outcomes(self.plan.command, world, &[])?;
         let is_refusal = |(failure, _): &(FailureId, _)| self.explorer.failures[*failure].code == Code::Refused;
         let (refusals, errors): (Vec<_>, Vec<_>) = outcomes.failures.iter().cloned().partition(is_refusal);
-        let mut edges: Vec<(Node, Chance<C>)> = errors.into_iter().map(|(error, chance)| (Node::Fails(error), chance)).collect();
+        let mut edges: Vec<(Node, Chance<C>)> =
+            errors.into_iter().map(|(error, chance)| (Node::Fails(error), chance)).collect();
         edges.push((Node::Cut, outcomes.cut.clone()));
         for ((world, value), chance) in &outcomes.ends {
             let Some(until) = self.plan.until else {
@@ -196,7 +235,11 @@ impl<'e, 'a, C: Count> Chain<'e, 'a, C> {
         self.explorer.hold(200 + edges.iter().map(|(_, chance)| 100 + chance.cost() as usize).sum::<usize>())?;
         self.step_whole = Chance::common_whole(self.step_whole.clone(), edges.iter().map(|(_, chance)| chance));
         let whole = self.step_whole.clone();
-        Ok(Step { edges: edges.into_iter().map(|(node, chance)| (self.node(node), chance.part_of(&whole))).collect(), whole, refusals })
+        Ok(Step {
+            edges: edges.into_iter().map(|(node, chance)| (self.node(node), chance.part_of(&whole))).collect(),
+            whole,
+            refusals,
+        })
     }
 
     /// Takes the reading in a state where the plan has ended.
@@ -207,12 +250,16 @@ impl<'e, 'a, C: Count> Chain<'e, 'a, C> {
             Reading::Nothing => {}
             Reading::Value => self.values.add(value, chance),
             Reading::Times => self.values.add(times, chance),
-            Reading::Watched(watch) => self.values.add(Value::Bool(self.explorer.worlds[world as usize].reached >> watch & 1 == 1), chance),
+            Reading::Watched(watch) => {
+                self.values.add(Value::Bool(self.explorer.worlds[world as usize].reached >> watch & 1 == 1), chance)
+            }
             Reading::Question { function, who, .. } => {
                 let world = self.explorer.acting(world, who)?;
                 let answers = self.explorer.outcomes(function, world, &[value, times])?;
                 self.explorer.budget.spend(answers.ends.len() as u64 * (50 + chance.cost()))?;
-                self.ends_of(&answers, &chance).into_iter().for_each(|((_, answer), chance)| self.values.add(answer, chance));
+                self.ends_of(&answers, &chance)
+                    .into_iter()
+                    .for_each(|((_, answer), chance)| self.values.add(answer, chance));
             }
         }
         self.explorer.hold(300 * (self.values.len() - known))

@@ -54,7 +54,15 @@ pub struct Followed<C> {
 impl<'i, C: Count> Solver<'i, C> {
     fn new(inquiry: &'i Inquiry, optimises: bool) -> Self {
         let odds = Odds { method: "exact", ..Odds::default() };
-        Self { inquiry, budget: Budget::new(WORK, BYTES), optimises, failing: vec![], is_apart: optimises && !inquiry.solos.is_empty(), stops: IndexMap::new(), odds }
+        Self {
+            inquiry,
+            budget: Budget::new(WORK, BYTES),
+            optimises,
+            failing: vec![],
+            is_apart: optimises && !inquiry.solos.is_empty(),
+            stops: IndexMap::new(),
+            odds,
+        }
     }
 
     fn solve(mut self) -> Result<Odds, Diagnostic> {
@@ -68,15 +76,25 @@ impl<'i, C: Count> Solver<'i, C> {
             self.odds.times = inquiry.times.as_ref().map(|times| self.answer(times)).transpose()?;
             self.rows()?;
             if inquiry.measures.is_empty() && !self.failing.is_empty() {
-                self.answer(&Measure { label: "the command".into(), value_type: Default::default(), reading: Reading::Nothing })?;
+                self.answer(&Measure {
+                    label: "the command".into(),
+                    value_type: Default::default(),
+                    reading: Reading::Nothing,
+                })?;
             }
         }
-        let stop = |(failure, chance, is_certain): (Diagnostic, Chance<C>, bool)| Stop::new(inquiry.script.sources.report(failure), Likelihood::exact(&chance, is_certain));
+        let stop = |(failure, chance, is_certain): (Diagnostic, Chance<C>, bool)| {
+            Stop::new(inquiry.script.sources.report(failure), Likelihood::exact(&chance, is_certain))
+        };
         Ok(Odds { failures: self.stops.into_values().filter_map(stop).collect(), ..self.odds })
     }
 
     /// Works on one part of a report. In a default report, a part that is too large leaves the others their turn.
-    pub fn within_share<T>(&mut self, label: &EcoString, work: impl FnOnce(&mut Self) -> Result<T, Diagnostic>) -> Result<Option<T>, Diagnostic> {
+    pub fn within_share<T>(
+        &mut self,
+        label: &EcoString,
+        work: impl FnOnce(&mut Self) -> Result<T, Diagnostic>,
+    ) -> Result<Option<T>, Diagnostic> {
         if !self.inquiry.is_default || self.inquiry.measures.len() + self.inquiry.tables.len() == 1 {
             return work(self).map(Some);
         }
@@ -97,12 +115,25 @@ impl<'i, C: Count> Solver<'i, C> {
 
     /// An attempt that is given up soon if it turns out large, since smaller ones can take its place.
     fn modestly<T>(&mut self, attempt: impl FnOnce(&mut Self) -> Result<T, Diagnostic>) -> Option<T> {
-        let size: usize = self.reach(&self.inquiry.plan, Reading::Nothing).functions.iter().map(|(_, function)| function.code.len()).sum();
-        self.attempt(if C::EXACT { 600_000_000 } else { 200_000_000 } + 2000 * size as u64, (32 << 20) + 500 * size, attempt).ok()
+        let size: usize = self
+            .reach(&self.inquiry.plan, Reading::Nothing)
+            .functions
+            .iter()
+            .map(|(_, function)| function.code.len())
+            .sum();
+        self.attempt(
+            if C::EXACT { 600_000_000 } else { 200_000_000 } + 2000 * size as u64,
+            (32 << 20) + 500 * size,
+            attempt,
+        )
+        .ok()
     }
 
     fn reach(&self, plan: &Plan, reading: Reading) -> Reach<'i> {
-        let (script, question) = (&self.inquiry.script, if let Reading::Question { function, .. } = reading { Some(function) } else { None });
+        let (script, question) = (
+            &self.inquiry.script,
+            if let Reading::Question { function, .. } = reading { Some(function) } else { None },
+        );
         Reach::new(&script.program, |id| script.function(id), plan.functions().chain(question))
     }
 
@@ -113,11 +144,16 @@ impl<'i, C: Count> Solver<'i, C> {
     /// A lone question can often follow every risk along with its own answer.
     fn answer_in_one_pass(&mut self) -> bool {
         let inquiry = self.inquiry;
-        let ([measure], None, [], false) = (&inquiry.measures[..], &inquiry.times, &inquiry.tables[..], self.is_apart) else { return false };
+        let ([measure], None, [], false) = (&inquiry.measures[..], &inquiry.times, &inquiry.tables[..], self.is_apart)
+        else {
+            return false;
+        };
         let risks = self.risks(&inquiry.plan);
-        let followed = (!risks.is_empty()).then(|| self.modestly(|solver| solver.ask(&inquiry.plan, measure, &risks))).flatten();
+        let followed =
+            (!risks.is_empty()).then(|| self.modestly(|solver| solver.ask(&inquiry.plan, measure, &risks))).flatten();
         // A cut may come of a risk that has no bearing on the answer.
-        let answer = followed.filter(|followed| followed.tally.cut.is_zero()).map(|followed| self.record(measure, followed));
+        let answer =
+            followed.filter(|followed| followed.tally.cut.is_zero()).map(|followed| self.record(measure, followed));
         self.odds.results.extend(answer);
         !self.odds.results.is_empty()
     }
@@ -126,7 +162,10 @@ impl<'i, C: Count> Solver<'i, C> {
     fn find_failures(&mut self) -> Result<(), Diagnostic> {
         let inquiry = self.inquiry;
         if self.is_apart {
-            self.is_apart = inquiry.solos.iter().try_fold(true, |none, (_, plan)| Ok::<_, Diagnostic>(none && self.failures_of(plan)?.is_empty()))?;
+            self.is_apart = inquiry
+                .solos
+                .iter()
+                .try_fold(true, |none, (_, plan)| Ok::<_, Diagnostic>(none && self.failures_of(plan)?.is_empty()))?;
         }
         if !self.is_apart {
             self.failing = self.failures_of(&inquiry.plan)?;
@@ -166,8 +205,10 @@ impl<'i, C: Count> Solver<'i, C> {
     }
 
     fn answer(&mut self, measure: &Measure) -> Result<Answer, Diagnostic> {
-        let alone = if let Reading::Question { alone, .. } = measure.reading { alone.filter(|_| self.is_apart) } else { None };
-        let plan = self.inquiry.solos.iter().find(|(who, _)| Some(*who) == alone).map_or(&self.inquiry.plan, |(_, plan)| plan);
+        let alone =
+            if let Reading::Question { alone, .. } = measure.reading { alone.filter(|_| self.is_apart) } else { None };
+        let plan =
+            self.inquiry.solos.iter().find(|(who, _)| Some(*who) == alone).map_or(&self.inquiry.plan, |(_, plan)| plan);
         let followed = self.ask(plan, measure, &self.failing.clone())?;
         Ok(self.record(measure, followed))
     }
@@ -182,17 +223,42 @@ impl<'i, C: Count> Solver<'i, C> {
         let is_whole = tally.cut.is_zero();
         for (failure, chance) in &tally.failures {
             if let Some((site, diagnostic)) = failures.get_index(*failure) {
-                self.stops.entry(*site).or_insert((diagnostic.clone(), chance.clone(), is_whole && tally.failures.len() == 1 && tally.values.is_empty() && !matches!(measure.reading, Reading::Nothing)));
+                self.stops.entry(*site).or_insert((
+                    diagnostic.clone(),
+                    chance.clone(),
+                    is_whole
+                        && tally.failures.len() == 1
+                        && tally.values.is_empty()
+                        && !matches!(measure.reading, Reading::Nothing),
+                ));
             }
         }
         self.odds.unexplored = self.odds.unexplored.max(tally.cut.approximate());
         let is_certain = is_whole && tally.loses_nothing && tally.values.len() == 1;
-        let outcomes = tally.values.into_iter().map(|(value, chance)| ValueOdds { value, chance: Likelihood::exact(&chance, is_certain) }).collect();
-        Answer { unexplored: (!is_whole).then(|| Likelihood::exact(&tally.cut, false)), ..Answer::new(&measure.label, &measure.value_type, outcomes) }
+        let outcomes = tally
+            .values
+            .into_iter()
+            .map(|(value, chance)| ValueOdds { value, chance: Likelihood::exact(&chance, is_certain) })
+            .collect();
+        Answer {
+            unexplored: (!is_whole).then(|| Likelihood::exact(&tally.cut, false)),
+            ..Answer::new(&measure.label, &measure.value_type, outcomes)
+        }
     }
 
-    pub fn slice(&mut self, plan: &Plan, reading: Reading, risks: &[Site], table: Option<TableId>, label: &str) -> Result<Slice<'i>, Diagnostic> {
-        let readers: Vec<_> = plan.until.into_iter().chain(if let Reading::Question { function, .. } = reading { Some(function) } else { None }).collect();
+    pub fn slice(
+        &mut self,
+        plan: &Plan,
+        reading: Reading,
+        risks: &[Site],
+        table: Option<TableId>,
+        label: &str,
+    ) -> Result<Slice<'i>, Diagnostic> {
+        let readers: Vec<_> = plan
+            .until
+            .into_iter()
+            .chain(if let Reading::Question { function, .. } = reading { Some(function) } else { None })
+            .collect();
         let criteria = Criteria {
             values: readers.iter().copied().chain(matches!(reading, Reading::Value).then_some(plan.command)).collect(),
             feeds: readers.iter().map(|&reader| (plan.command, reader)).collect(),
@@ -201,7 +267,8 @@ impl<'i, C: Count> Solver<'i, C> {
             everything: !self.optimises,
         };
         let reach = self.reach(plan, reading);
-        Slice::new(&self.inquiry.script, &reach, &criteria, &mut self.budget).map_err(|cause| too_large(label, cause, (0, plan.span), vec![]))
+        Slice::new(&self.inquiry.script, &reach, &criteria, &mut self.budget)
+            .map_err(|cause| too_large(label, cause, (0, plan.span), vec![]))
     }
 
     pub fn settings(&self) -> Settings {
@@ -210,7 +277,13 @@ impl<'i, C: Count> Solver<'i, C> {
     }
 
     /// Cuts finer and finer until no more than 1e-12 is lost in all.
-    pub fn follow(&mut self, slice: &Slice, plan: &Plan, reading: Reading, label: &str) -> Result<Followed<C>, Diagnostic> {
+    pub fn follow(
+        &mut self,
+        slice: &Slice,
+        plan: &Plan,
+        reading: Reading,
+        label: &str,
+    ) -> Result<Followed<C>, Diagnostic> {
         let (Inquiry { start, script, .. }, mut settings) = (self.inquiry, self.settings());
         loop {
             let mut explorer = Explorer::<C>::new(slice, start, settings, &mut self.budget);
@@ -235,7 +308,11 @@ fn too_large(what: &str, cause: TooLarge, (states, span): (usize, Span), followe
         1..100 => "this goes round too often".into(),
         _ => format!("{} different states meet here", thousands(states as u64)),
     };
-    let depends = if followed.is_empty() { String::new() } else { format!("It has to follow {} together. ", listed(followed.iter().take(12), "and")) };
+    let depends = if followed.is_empty() {
+        String::new()
+    } else {
+        format!("It has to follow {} together. ", listed(followed.iter().take(12), "and"))
+    };
     Diagnostic::new(Code::TooManyOutcomes, span, format!("working out {what} exactly would take too much {limit}"))
         .label(label)
         .help(format!("{depends}Ask about less with `--of`, or estimate it with `tablet sim`."))

@@ -74,7 +74,11 @@ pub enum Reading {
     Value,
     Times,
     /// A function of those two, run as a character. `alone` is the one character that it depends on, if only one.
-    Question { function: FunctionId, who: u32, alone: Option<u32> },
+    Question {
+        function: FunctionId,
+        who: u32,
+        alone: Option<u32>,
+    },
     /// Whether the watched row of this number came up.
     Watched(usize),
     /// Nothing, where only failures matter.
@@ -106,7 +110,8 @@ impl Inquiry {
             [] => asker.defaults(&touched, &start, subject),
             of => of.iter().map(|text| asker.measure(text, subject)).collect(),
         };
-        let times = plan.until.map(|_| Measure { label: "times".into(), value_type: Type::Number, reading: Reading::Times });
+        let times =
+            plan.until.map(|_| Measure { label: "times".into(), value_type: Type::Number, reading: Reading::Times });
         let (is_default, script) = (query.of.is_empty(), asker.builder.finish()?);
         let tables = touched.tables.into_iter().filter(|_| is_default && script.watched.len() < 64).collect();
         Ok(Self { script, start, plan, solos, measures, times, tables, is_default, max_steps })
@@ -121,7 +126,17 @@ impl Inquiry {
         plan.gather(&compiled.program, &mut start);
         let measures = vec![Measure { label: "the die".into(), value_type: Type::Unknown, reading: Reading::Value }];
         let (script, max_steps) = (builder.finish().ok()?, crate::limits::STEPS / 50);
-        Some(Self { script, start, plan, solos: vec![], measures, times: None, tables: vec![], is_default: false, max_steps })
+        Some(Self {
+            script,
+            start,
+            plan,
+            solos: vec![],
+            measures,
+            times: None,
+            tables: vec![],
+            is_default: false,
+            max_steps,
+        })
     }
 }
 
@@ -171,7 +186,10 @@ impl Touched {
 fn is_about_the_party(program: &Program, op: &Op) -> bool {
     match *op {
         Op::Load { stat, .. } | Op::Store { stat, .. } => program.stats[stat].shared,
-        _ => matches!(op, Op::Members { .. } | Op::BeginStep { .. } | Op::Deal { .. } | Op::CardsLeft { .. } | Op::Reached { .. }),
+        _ => matches!(
+            op,
+            Op::Members { .. } | Op::BeginStep { .. } | Op::Deal { .. } | Op::CardsLeft { .. } | Op::Reached { .. }
+        ),
     }
 }
 
@@ -196,18 +214,41 @@ impl Asker<'_, '_> {
             [named] if !text.contains(';') => Some(named),
             _ => None,
         };
-        Measure { label: text.into(), value_type: question.value_type, reading: Reading::Question { function: question.function, who: subject, alone } }
+        Measure {
+            label: text.into(),
+            value_type: question.value_type,
+            reading: Reading::Question { function: question.function, who: subject, alone },
+        }
     }
 
     /// The command's value, then each stat and condition that can change.
     fn defaults(&mut self, touched: &Touched, start: &Party, subject: u32) -> Vec<Measure> {
         let value_type = self.command.value_type.clone();
-        let mut measures: Vec<Measure> = (value_type != Type::Nothing).then(|| Measure { label: "result".into(), value_type, reading: Reading::Value }).into_iter().collect();
+        let mut measures: Vec<Measure> = (value_type != Type::Nothing)
+            .then(|| Measure { label: "result".into(), value_type, reading: Reading::Value })
+            .into_iter()
+            .collect();
         let program = self.program;
-        let stats = |shared| touched.stats.iter().map(|&stat| &program.stats[StatId::new(stat)]).filter(move |stat| !stat.hidden && stat.shared == shared).map(|stat| stat.name.clone());
-        let running_out = start.world.held.iter().filter(|held| touched.moves_time && held.left.is_some()).map(|held| held.condition.index());
+        let stats = |shared| {
+            touched
+                .stats
+                .iter()
+                .map(|&stat| &program.stats[StatId::new(stat)])
+                .filter(move |stat| !stat.hidden && stat.shared == shared)
+                .map(|stat| stat.name.clone())
+        };
+        let running_out = start
+            .world
+            .held
+            .iter()
+            .filter(|held| touched.moves_time && held.left.is_some())
+            .map(|held| held.condition.index());
         let conditions: BTreeSet<usize> = touched.conditions.iter().copied().chain(running_out).collect();
-        let own = stats(false).chain(conditions.iter().map(|&condition| eco_format!("has {}", program.conditions[ConditionId::new(condition)].name)));
+        let own = stats(false).chain(
+            conditions
+                .iter()
+                .map(|&condition| eco_format!("has {}", program.conditions[ConditionId::new(condition)].name)),
+        );
         let own: Vec<Measure> = own.map(|text| self.measure(&text, subject)).collect();
         let characters: Vec<u32> = match &self.command.actors[..] {
             _ if touched.reaches_others => (0..start.members.len() as u32).collect(),
@@ -218,8 +259,13 @@ impl Asker<'_, '_> {
             let name = start.name_of(who).filter(|_| characters.len() > 1);
             measures.extend(own.iter().filter_map(|measure| {
                 let Reading::Question { function, .. } = measure.reading else { return None };
-                let label = name.as_ref().map_or(measure.label.clone(), |name| eco_format!("{name}: {}", measure.label));
-                Some(Measure { label, value_type: measure.value_type.clone(), reading: Reading::Question { function, who, alone: Some(who) } })
+                let label =
+                    name.as_ref().map_or(measure.label.clone(), |name| eco_format!("{name}: {}", measure.label));
+                Some(Measure {
+                    label,
+                    value_type: measure.value_type.clone(),
+                    reading: Reading::Question { function, who, alone: Some(who) },
+                })
             }));
         }
         measures.extend(stats(true).map(|text| self.measure(&text, subject)));

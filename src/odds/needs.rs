@@ -4,7 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::reach::{Reach, Site, blocks_of};
 use crate::dice::{Budget, TooLarge};
-use crate::program::{ConditionId, Function, FunctionId, Op, Operand, Pc, Program, Script, Slot, StatId, TableDie, TableId};
+use crate::program::{
+    ConditionId, Function, FunctionId, Op, Operand, Pc, Program, Script, Slot, StatId, TableDie, TableId,
+};
 
 /// What a question asks for.
 #[derive(Default, Clone)]

@@ -34,7 +34,12 @@ impl Request {
     }
 
     /// `varied` are more given values.
-    pub(crate) fn plan(&self, builder: &mut ScriptBuilder, party: &Party, varied: &[Setting]) -> (Plan, CompiledCommand) {
+    pub(crate) fn plan(
+        &self,
+        builder: &mut ScriptBuilder,
+        party: &Party,
+        varied: &[Setting],
+    ) -> (Plan, CompiledCommand) {
         let settings = self.settings(builder, varied);
         let command = builder.command("command", &self.command, None);
         builder.may_add = false;
@@ -43,11 +48,13 @@ impl Request {
         }
         let joining: Vec<u32> = (party.members.len() as u32..builder.cast.len() as u32).collect();
         let current: Vec<u32> = Some(party.world.current).filter(|&who| who != NOBODY).into_iter().collect();
-        let affected = [&joining, &command.actors, &current].into_iter().find(|group| !group.is_empty()).unwrap_or(&joining);
+        let affected =
+            [&joining, &command.actors, &current].into_iter().find(|group| !group.is_empty()).unwrap_or(&joining);
         let setup = (!joining.is_empty() || !settings.is_empty()).then(|| builder.setup(affected, &settings));
         let until = self.until.as_ref().map(|until| builder.condition("--until", until, &command.value_type).function);
         let member = |(name, away): &(EcoString, bool)| Member { name: name.clone(), away: *away };
-        let members = if joining.is_empty() { party.members.clone() } else { builder.cast.iter().map(member).collect() };
+        let members =
+            if joining.is_empty() { party.members.clone() } else { builder.cast.iter().map(member).collect() };
         let (has_settings, subject) = (!settings.is_empty(), command.actors.first().copied());
         let (times, span) = (self.times, command.span);
         (Plan { members, setup, has_settings, command: command.function, subject, times, until, span }, command)

@@ -34,21 +34,24 @@ pub fn simulate(inquiry: &Inquiry, trials: u64, seed: u64, progress: &(dyn Fn(u6
             progress(range.end - range.start);
             Some(counts)
         };
-        let counted: Vec<_> = (wave..blocks.min(wave + WAVE)).into_par_iter().map_init(|| simulation.worker(), run).collect();
+        let counted: Vec<_> =
+            (wave..blocks.min(wave + WAVE)).into_par_iter().map_init(|| simulation.worker(), run).collect();
         for counts in counted.into_iter().flatten() {
             let counts = counts.map_err(|limit| inquiry.script.sources.report(limit))?;
             counts.rows.iter().for_each(|&(row, count)| rows[row] += count);
             total.add(counts);
         }
     }
-    let mut results: Vec<Answer> = simulation.measures.iter().zip(total.values).map(|(measure, counts)| counts.answer(measure, trials)).collect();
+    let mut results: Vec<Answer> =
+        simulation.measures.iter().zip(total.values).map(|(measure, counts)| counts.answer(measure, trials)).collect();
     let stop = |(failure, count)| Stop::new(inquiry.script.sources.report(failure), Likelihood::seen(count, trials));
     Ok(Odds {
         method: "simulation",
         trials: Some(trials),
         times: inquiry.times.as_ref().and_then(|_| results.pop()),
         results,
-        rows: inquiry.rows(|table, row| Some(Likelihood::seen(rows[simulation.first_rows[table.index()]? + row], trials))),
+        rows: inquiry
+            .rows(|table, row| Some(Likelihood::seen(rows[simulation.first_rows[table.index()]? + row], trials))),
         failures: total.failures.into_values().filter_map(stop).collect(),
         ..Odds::default()
     })
@@ -81,10 +84,15 @@ impl<'i> Simulation<'i> {
             row_count += tables[table].rows.len();
         }
         let measures = inquiry.measures.iter().chain(&inquiry.times).collect();
-        let mut simulation = Self { inquiry, seed, measures, start: inquiry.start.clone(), is_set_up: false, first_rows, row_count };
+        let mut simulation =
+            Self { inquiry, seed, measures, start: inquiry.start.clone(), is_set_up: false, first_rows, row_count };
         let Worker { mut runner, mut party, mut rows } = simulation.worker();
         let is_steady = |setup| !inquiry.script.function(setup).effects.contains(Effects::ROLLS);
-        if inquiry.plan.setup.is_none_or(|setup| is_steady(setup) && runner.call(&inquiry.script, setup, &[], &mut party, &mut rows).is_ok() && rows.in_trial.is_empty()) {
+        if inquiry.plan.setup.is_none_or(|setup| {
+            is_steady(setup)
+                && runner.call(&inquiry.script, setup, &[], &mut party, &mut rows).is_ok()
+                && rows.in_trial.is_empty()
+        }) {
             (simulation.start, simulation.is_set_up) = (party, true);
         }
         simulation
@@ -93,7 +101,12 @@ impl<'i> Simulation<'i> {
     fn worker(&self) -> Worker<'_> {
         let mut runner = Runner::new(Roller::seeded(0), SURVEYOR);
         runner.max_steps = self.inquiry.max_steps;
-        let rows = RowCounter { first_rows: &self.first_rows, rows: vec![(false, 0); self.row_count], in_trial: vec![], in_block: vec![] };
+        let rows = RowCounter {
+            first_rows: &self.first_rows,
+            rows: vec![(false, 0); self.row_count],
+            in_trial: vec![],
+            in_block: vec![],
+        };
         Worker { runner, party: self.start.clone(), rows }
     }
 
@@ -116,7 +129,12 @@ impl<'i> Simulation<'i> {
         Ok(counts)
     }
 
-    fn trial(&self, Worker { runner, party, rows }: &mut Worker, trial: u64, counts: &mut Counts) -> Result<(), Diagnostic> {
+    fn trial(
+        &self,
+        Worker { runner, party, rows }: &mut Worker,
+        trial: u64,
+        counts: &mut Counts,
+    ) -> Result<(), Diagnostic> {
         let Inquiry { script, plan, .. } = self.inquiry;
         runner.roller = Roller::for_trial(self.seed, trial);
         party.world.clone_from(&self.start.world);
@@ -160,7 +178,9 @@ struct RowCounter<'s> {
 impl Sink for RowCounter<'_> {
     #[inline]
     fn row(&mut self, table: TableId, row: u32) {
-        if let Some(row) = self.first_rows[table.index()].map(|first| first + row as usize).filter(|&row| !self.rows[row].0) {
+        if let Some(row) =
+            self.first_rows[table.index()].map(|first| first + row as usize).filter(|&row| !self.rows[row].0)
+        {
             self.rows[row].0 = true;
             self.in_trial.push(row);
         }
@@ -198,7 +218,11 @@ struct Counts {
 
 impl Counts {
     fn new(measures: usize) -> Self {
-        Self { values: (0..measures).map(|_| ValueCounts::default()).collect(), rows: vec![], failures: IndexMap::new() }
+        Self {
+            values: (0..measures).map(|_| ValueCounts::default()).collect(),
+            rows: vec![],
+            failures: IndexMap::new(),
+        }
     }
 
     /// Gives the failure's position.
@@ -214,7 +238,10 @@ impl Counts {
             own.unlisted.merge(&others.unlisted);
             others.listed.into_iter().for_each(|(value, count)| own.add(value, count));
         }
-        other.failures.into_iter().for_each(|(key, (failure, count))| self.failures.entry(key).or_insert((failure, 0)).1 += count);
+        other
+            .failures
+            .into_iter()
+            .for_each(|(key, (failure, count))| self.failures.entry(key).or_insert((failure, 0)).1 += count);
     }
 }
 
@@ -239,7 +266,8 @@ impl Moments {
     }
 
     fn merge(&mut self, other: &Self) {
-        (self.count, self.sum, self.squares) = (self.count + other.count, self.sum + other.sum, self.squares + other.squares);
+        (self.count, self.sum, self.squares) =
+            (self.count + other.count, self.sum + other.sum, self.squares + other.squares);
     }
 }
 
@@ -247,7 +275,11 @@ impl ValueCounts {
     #[inline]
     fn add(&mut self, value: Value, count: u64) {
         // Most answers have a handful of values, and looking through them beats hashing.
-        let known = if self.listed.len() <= 2 { self.listed.iter_mut().find(|(own, _)| **own == value).map(|(_, count)| count) } else { self.listed.get_mut(&value) };
+        let known = if self.listed.len() <= 2 {
+            self.listed.iter_mut().find(|(own, _)| **own == value).map(|(_, count)| count)
+        } else {
+            self.listed.get_mut(&value)
+        };
         match known {
             Some(known) => *known += count,
             None if self.bytes > LISTED_BYTES => self.unlisted.add(&value, count),
@@ -260,14 +292,30 @@ impl ValueCounts {
 
     fn answer(self, measure: &Measure, trials: u64) -> Answer {
         let mut all = self.unlisted.clone();
-        self.listed.iter().filter(|(value, _)| as_figure(value).is_some()).for_each(|(value, &count)| all.add(value, count));
-        let outcomes = self.listed.into_iter().map(|(value, count)| ValueOdds { value, chance: Likelihood::seen(count, trials) }).collect();
+        self.listed
+            .iter()
+            .filter(|(value, _)| as_figure(value).is_some())
+            .for_each(|(value, &count)| all.add(value, count));
+        let outcomes = self
+            .listed
+            .into_iter()
+            .map(|(value, count)| ValueOdds { value, chance: Likelihood::seen(count, trials) })
+            .collect();
         let answer = Answer::new(&measure.label, &measure.value_type, outcomes);
         let mean = answer.mean.map(|_| all.sum / all.count as f64);
         let interval = mean.and_then(|mean| {
             let margin = Z * ((all.squares / all.count as f64 - mean * mean).max(0.0) / all.count as f64).sqrt();
-            if answer.is_bool { Likelihood::seen(all.sum as u64, all.count).interval } else { Some(Interval { low: mean - margin, high: mean + margin }) }
+            if answer.is_bool {
+                Likelihood::seen(all.sum as u64, all.count).interval
+            } else {
+                Some(Interval { low: mean - margin, high: mean + margin })
+            }
         });
-        Answer { mean, interval, unlisted: (self.unlisted.count > 0).then(|| Likelihood::seen(self.unlisted.count, trials)), ..answer }
+        Answer {
+            mean,
+            interval,
+            unlisted: (self.unlisted.count > 0).then(|| Likelihood::seen(self.unlisted.count, trials)),
+            ..answer
+        }
     }
 }

@@ -20,10 +20,17 @@ pub fn of(sides: &[Odds]) -> Vec<Bars> {
         let answers: Vec<Option<&Answer>> = sides.iter().map(|odds| answer(odds, label)).collect();
         let mut known = answers.iter().flatten();
         if known.clone().all(|answer| answer.is_bool) {
-            yes_or_no.push(bar(label, sides.iter().zip(&answers).map(|(odds, answer)| chance_of_true(odds, *answer)).collect()));
+            yes_or_no.push(bar(
+                label,
+                sides.iter().zip(&answers).map(|(odds, answer)| chance_of_true(odds, *answer)).collect(),
+            ));
         } else if known.clone().any(|answer| !answer.outcomes.is_empty()) {
-            let is_scale = known.all(|answer| answer.unlisted.is_none() && answer.outcomes.iter().all(|outcome| outcome.value.as_number().is_some()));
-            let summary = answers.iter().zip(SIDES).filter_map(|(answer, side)| Some(if sides.len() > 1 { format!("{side:5}  ") } else { String::new() } + &summary((*answer)?)?));
+            let is_scale = known.all(|answer| {
+                answer.unlisted.is_none() && answer.outcomes.iter().all(|outcome| outcome.value.as_number().is_some())
+            });
+            let summary = answers.iter().zip(SIDES).filter_map(|(answer, side)| {
+                Some(if sides.len() > 1 { format!("{side:5}  ") } else { String::new() } + &summary((*answer)?)?)
+            });
             let bars = if is_scale { scale(sides, &answers) } else { commonest(sides, &answers) };
             charts.push(Bars { title: label.into(), summary: summary.collect(), bars, is_scale });
         }
@@ -35,7 +42,11 @@ pub fn of(sides: &[Odds]) -> Vec<Bars> {
 }
 
 pub fn labels<'o>(reports: impl IntoIterator<Item = &'o Odds>) -> IndexSet<&'o str> {
-    reports.into_iter().flat_map(|odds| odds.times.iter().chain(&odds.results)).map(|answer| answer.of.as_str()).collect()
+    reports
+        .into_iter()
+        .flat_map(|odds| odds.times.iter().chain(&odds.results))
+        .map(|answer| answer.of.as_str())
+        .collect()
 }
 
 pub fn answer<'o>(odds: &'o Odds, label: &str) -> Option<&'o Answer> {
@@ -88,7 +99,14 @@ fn summary(answer: &Answer) -> Option<String> {
     let weights = numbers(answer).map(|(number, chance)| ((number as f64 - mean).powi(2) * chance.p, chance.p));
     let (squares, total) = weights.fold((0.0, 0.0), |sums, own| (sums.0 + own.0, sums.1 + own.1));
     let [low, median, high] = [0.05, 0.5, 0.95].map(|share| percentile(answer, share));
-    Some(format!("mean {}{margin} · spread {} · 5% {} · median {} · 95% {}", decimal(mean), decimal((squares / total).sqrt()), low?, median?, high?))
+    Some(format!(
+        "mean {}{margin} · spread {} · 5% {} · median {} · 95% {}",
+        decimal(mean),
+        decimal((squares / total).sqrt()),
+        low?,
+        median?,
+        high?
+    ))
 }
 
 /// A bar for each number or, where they are many, for each run of them.
@@ -98,12 +116,15 @@ fn scale(sides: &[Odds], answers: &[Option<&Answer>]) -> Vec<Bar> {
     let is_long = !has_fractions && known().any(|answer| answer.outcomes.len() > MOST_BARS);
     let end = |share: f64| known().filter_map(move |answer| percentile(answer, share));
     let (low, high) = end(TAIL).min().zip(end(1.0 - TAIL).max()).filter(|_| is_long).unwrap_or((i64::MIN, i64::MAX));
-    let width = if is_long { round_step(((high.abs_diff(low) as f64 + 1.0) / MOST_BARS as f64).max(1.0)) as i64 } else { 1 };
+    let width =
+        if is_long { round_step(((high.abs_diff(low) as f64 + 1.0) / MOST_BARS as f64).max(1.0)) as i64 } else { 1 };
     // For each run: its lowest and highest number, and its chances under each set of rules.
     let mut runs: BTreeMap<i64, (i64, i64, Vec<Vec<&Likelihood>>)> = BTreeMap::new();
     for (side, answer) in answers.iter().enumerate() {
         for (number, chance) in answer.iter().flat_map(|answer| numbers(answer)) {
-            let run = runs.entry(number.clamp(low, high).div_euclid(width)).or_insert_with(|| (number, number, vec![vec![]; sides.len()]));
+            let run = runs
+                .entry(number.clamp(low, high).div_euclid(width))
+                .or_insert_with(|| (number, number, vec![vec![]; sides.len()]));
             (run.0, run.1) = (run.0.min(number), run.1.max(number));
             run.2[side].push(chance);
         }
@@ -119,7 +140,10 @@ fn scale(sides: &[Odds], answers: &[Option<&Answer>]) -> Vec<Bar> {
         };
         let chances: Vec<Likelihood> = sides.iter().zip(parts).map(|(odds, parts)| total(odds, parts)).collect();
         at_least += chances[0].p;
-        Bar { at_least: (sides.len() == 1).then(|| if index == 0 && is_whole { 1.0 } else { short_of_certain(at_least) }), ..bar(&label, chances) }
+        Bar {
+            at_least: (sides.len() == 1).then(|| if index == 0 && is_whole { 1.0 } else { short_of_certain(at_least) }),
+            ..bar(&label, chances)
+        }
     };
     let mut bars: Vec<Bar> = runs.into_values().enumerate().rev().map(bar).collect();
     bars.reverse();
@@ -130,25 +154,46 @@ fn scale(sides: &[Odds], answers: &[Option<&Answer>]) -> Vec<Bar> {
 fn commonest(sides: &[Odds], answers: &[Option<&Answer>]) -> Vec<Bar> {
     let mut values: IndexMap<&Value, Vec<Option<&Likelihood>>> = IndexMap::new();
     for (side, answer) in answers.iter().enumerate() {
-        answer.iter().flat_map(|answer| &answer.outcomes).for_each(|outcome| values.entry(&outcome.value).or_insert_with(|| vec![None; sides.len()])[side] = Some(&outcome.chance));
+        answer.iter().flat_map(|answer| &answer.outcomes).for_each(|outcome| {
+            values.entry(&outcome.value).or_insert_with(|| vec![None; sides.len()])[side] = Some(&outcome.chance)
+        });
     }
     // Rounded, so that equal chances keep the order of their values.
-    values.sort_by_cached_key(|_, chances| -(chances.iter().flatten().map(|chance| chance.p).sum::<f64>().ln() * 1e9).round() as i64);
+    values.sort_by_cached_key(|_, chances| {
+        -(chances.iter().flatten().map(|chance| chance.p).sum::<f64>().ln() * 1e9).round() as i64
+    });
     let others = values.split_off(if values.len() > MOST_BARS { MOST_BARS / 2 } else { values.len() });
     let label = |value: &Value| if *value == Value::Nothing { "(no value)".into() } else { value.to_string() };
-    let mut bars: Vec<Bar> = values.iter().map(|(value, chances)| bar(&label(value), sides.iter().zip(chances).map(|(odds, chance)| total(odds, *chance)).collect())).collect();
+    let mut bars: Vec<Bar> = values
+        .iter()
+        .map(|(value, chances)| {
+            bar(&label(value), sides.iter().zip(chances).map(|(odds, chance)| total(odds, *chance)).collect())
+        })
+        .collect();
     let unlisted = |side: usize| answers[side].and_then(|answer| answer.unlisted.as_ref());
     let rest = |(side, odds)| total(odds, others.values().filter_map(|chances| chances[side]).chain(unlisted(side)));
-    let count = if (0..sides.len()).any(|side| unlisted(side).is_some()) { "all".into() } else { thousands(others.len() as u64) };
-    bars.extend((!others.is_empty()).then(|| bar(&format!("({count} others)"), sides.iter().enumerate().map(rest).collect())));
+    let count = if (0..sides.len()).any(|side| unlisted(side).is_some()) {
+        "all".into()
+    } else {
+        thousands(others.len() as u64)
+    };
+    bars.extend(
+        (!others.is_empty()).then(|| bar(&format!("({count} others)"), sides.iter().enumerate().map(rest).collect())),
+    );
     bars
 }
 
 fn failures(sides: &[Odds]) -> Option<Bars> {
-    let messages: IndexSet<(bool, &str)> = sides.iter().flat_map(|odds| &odds.failures).map(|stop| (stop.refused, stop.message.as_str())).collect();
+    let messages: IndexSet<(bool, &str)> =
+        sides.iter().flat_map(|odds| &odds.failures).map(|stop| (stop.refused, stop.message.as_str())).collect();
     let bar = |&(refused, message): &(bool, &str)| {
-        let chance = |odds: &Odds| total(odds, odds.failures.iter().filter(|stop| stop.message == message).map(|stop| &stop.chance));
-        Bar { note: message.into(), ..bar(if refused { "refused" } else { "error" }, sides.iter().map(chance).collect()) }
+        let chance = |odds: &Odds| {
+            total(odds, odds.failures.iter().filter(|stop| stop.message == message).map(|stop| &stop.chance))
+        };
+        Bar {
+            note: message.into(),
+            ..bar(if refused { "refused" } else { "error" }, sides.iter().map(chance).collect())
+        }
     };
     (!messages.is_empty()).then(|| plain("Does not finish", messages.iter().map(bar).collect()))
 }
@@ -163,7 +208,11 @@ fn tables(sides: &[Odds]) -> Vec<Bars> {
         let mut seen: IndexMap<(&str, &str), usize> = IndexMap::new();
         for row in &odds.rows {
             let repeat = *seen.entry((&row.table, &row.row)).and_modify(|count| *count += 1).or_default();
-            let entry = tables.entry(&row.table).or_default().entry((&row.row, repeat)).or_insert_with(|| (row, vec![None; sides.len()]));
+            let entry = tables
+                .entry(&row.table)
+                .or_default()
+                .entry((&row.row, repeat))
+                .or_insert_with(|| (row, vec![None; sides.len()]));
             (entry.0, entry.1[side]) = (row, Some(&row.chance));
         }
     }
@@ -175,11 +224,18 @@ fn tables(sides: &[Odds]) -> Vec<Bars> {
         }
         let bar = |(row, chances): &(&RowOdds, Vec<Option<&Likelihood>>)| {
             let own = if row.depth == 0 { &row.row } else { row.row.rsplit(" > ").next().unwrap_or_default() };
-            let bar = bar(&format!("{}{own}", "  ".repeat(row.depth)), sides.iter().zip(chances).map(|(odds, chance)| total(odds, *chance)).collect());
+            let bar = bar(
+                &format!("{}{own}", "  ".repeat(row.depth)),
+                sides.iter().zip(chances).map(|(odds, chance)| total(odds, *chance)).collect(),
+            );
             Bar { note: if own == row.text { String::new() } else { row.text.replace("\n", " ").into() }, ..bar }
         };
-        let summary = (rows.len() > MOST_ROWS).then(|| format!("the first {MOST_ROWS} of {} rows; `--csv` has them all", thousands(rows.len() as u64)));
-        Some(Bars { summary: summary.into_iter().collect(), ..plain(&format!("Rows of {table}, at least once"), rows.values().take(MOST_ROWS).map(bar).collect()) })
+        let summary = (rows.len() > MOST_ROWS)
+            .then(|| format!("the first {MOST_ROWS} of {} rows; `--csv` has them all", thousands(rows.len() as u64)));
+        Some(Bars {
+            summary: summary.into_iter().collect(),
+            ..plain(&format!("Rows of {table}, at least once"), rows.values().take(MOST_ROWS).map(bar).collect())
+        })
     };
     tables.into_iter().filter_map(chart).collect()
 }

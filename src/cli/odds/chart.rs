@@ -83,9 +83,14 @@ impl Series {
 
     /// Where each point's cell lies between the lowest and the highest, from 0 to 1.
     pub fn shades(&self) -> Vec<f64> {
-        let numbers: Vec<f64> = (0..self.figures.len()).map(|point| self.cell(point).map_or(f64::NAN, |cell| cell.number)).collect();
-        let (low, high) = numbers.iter().fold((f64::MAX, f64::MIN), |(low, high), &number| (low.min(number), high.max(number)));
-        numbers.iter().map(|number| if high - low > 1e-9 { ((number - low) / (high - low)).max(0.0) } else { 0.0 }).collect()
+        let numbers: Vec<f64> =
+            (0..self.figures.len()).map(|point| self.cell(point).map_or(f64::NAN, |cell| cell.number)).collect();
+        let (low, high) =
+            numbers.iter().fold((f64::MAX, f64::MIN), |(low, high), &number| (low.min(number), high.max(number)));
+        numbers
+            .iter()
+            .map(|number| if high - low > 1e-9 { ((number - low) / (high - low)).max(0.0) } else { 0.0 })
+            .collect()
     }
 
     pub fn heading(&self) -> String {

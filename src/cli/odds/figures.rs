@@ -38,7 +38,11 @@ pub fn change(difference: f64, is_chance: bool) -> String {
     if difference.abs() < 2e-12 {
         return "=".into();
     }
-    let size = if is_chance { percent(short_of_certain(difference.abs())).replace('%', "").replace(">99.9999", "100") } else { decimal(difference.abs()).replace("0.0000", "<0.0001") };
+    let size = if is_chance {
+        percent(short_of_certain(difference.abs())).replace('%', "").replace(">99.9999", "100")
+    } else {
+        decimal(difference.abs()).replace("0.0000", "<0.0001")
+    };
     format!("{}{size}", if difference > 0.0 { '+' } else { '-' })
 }
 

@@ -148,9 +148,13 @@ impl Odds {
 impl Sim {
     pub fn run(self, console: &mut Console) -> Done {
         let (games, query) = self.subject.load(console)?;
-        let (seed, runs) = (self.seed.map_or_else(fresh_seed, Ok)?, games.len() * vary::points(&self.subject.asking.vary).len());
-        let style = ProgressStyle::with_template("{wide_bar} {percent}% · {eta} left").unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar = ProgressBar::with_draw_target(Some(self.trials.saturating_mul(runs as u64)), ProgressDrawTarget::hidden()).with_style(style);
+        let (seed, runs) =
+            (self.seed.map_or_else(fresh_seed, Ok)?, games.len() * vary::points(&self.subject.asking.vary).len());
+        let style = ProgressStyle::with_template("{wide_bar} {percent}% · {eta} left")
+            .unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar =
+            ProgressBar::with_draw_target(Some(self.trials.saturating_mul(runs as u64)), ProgressDrawTarget::hidden())
+                .with_style(style);
         let (started, shown) = (Instant::now(), std::sync::Once::new());
         let progress = |trials| {
             // Short work is over before a bar could be read.
@@ -159,7 +163,8 @@ impl Sim {
             }
             bar.inc(trials);
         };
-        let findings = self.subject.asking.find(&games, &query, |game, query| game.simulate(query, self.trials, seed, &progress));
+        let findings =
+            self.subject.asking.find(&games, &query, |game, query| game.simulate(query, self.trials, seed, &progress));
         bar.finish_and_clear();
         self.subject.show(console, &Findings { seed: Some(seed), ..findings? }, |report| report)
     }
@@ -168,9 +173,13 @@ impl Sim {
 /// Answers `/odds` from a game as it stands.
 pub fn at_prompt(console: &mut Console, game: &Game, line: &str) -> Done {
     let (command, flags) = line.split_at(line.find(" --").unwrap_or(line.len()));
-    let misuse = |problem: String| Diagnostic::unplaced(Code::PromptUse, problem).help("Write it like this: `/odds dread 20 --times 3 --of \"has insane\"`");
+    let misuse = |problem: String| {
+        Diagnostic::unplaced(Code::PromptUse, problem)
+            .help("Write it like this: `/odds dread 20 --times 3 --of \"has insane\"`")
+    };
     let flags = shlex::split(flags).ok_or_else(|| misuse("a quote after `/odds` is never closed".into()))?;
-    let flags = PromptFlags::try_parse_from(flags).map_err(|error| misuse(error.to_string().lines().next().unwrap_or_default().replace("error: ", "")))?;
+    let flags = PromptFlags::try_parse_from(flags)
+        .map_err(|error| misuse(error.to_string().lines().next().unwrap_or_default().replace("error: ", "")))?;
     let mut query = flags.asking.query(game.ruleset(), &[command.into()])?;
     query.method = if flags.exact { Method::Fractions } else { Method::Decimals };
     let findings = flags.asking.find(&[game], &query, |game, query| game.odds(query))?;
@@ -180,16 +189,26 @@ pub fn at_prompt(console: &mut Console, game: &Game, line: &str) -> Done {
 
 impl Subject {
     fn load(&self, console: &mut Console) -> Done<(Vec<Game>, Query)> {
-        let is_ruleset = |word: &String| word == "-" || word.to_lowercase().ends_with(".tbl") || Ruleset::built_in_names().any(|name| name == word);
-        let (ruleset, words) = self.words.split_first().filter(|(first, _)| is_ruleset(first)).map_or((None, &self.words[..]), |(first, rest)| (Some(first), rest));
-        if self.plot.as_ref().is_some_and(|plot| !plot.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"))) {
+        let is_ruleset = |word: &String| {
+            word == "-" || word.to_lowercase().ends_with(".tbl") || Ruleset::built_in_names().any(|name| name == word)
+        };
+        let (ruleset, words) = self
+            .words
+            .split_first()
+            .filter(|(first, _)| is_ruleset(first))
+            .map_or((None, &self.words[..]), |(first, rest)| (Some(first), rest));
+        if self
+            .plot
+            .as_ref()
+            .is_some_and(|plot| !plot.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")))
+        {
             return Err(Failure::Usage("--plot writes SVG, so its file's name must end in `.svg`".into()));
         }
         let fresh = |ruleset: Ruleset| Game::new(&ruleset, Roller::seeded(0));
         let mut games = match (ruleset, &self.game) {
             (None, None) if self.house_rules.with.is_empty() => vec![fresh(Ruleset::none())],
             (None, _) => return Err(Failure::Usage("--with and --game need a ruleset before the command".into())),
-            (Some(ruleset), Some(game)) => vec![super::saved::read_game(console, game, ruleset, &self.house_rules.with)?],
+            (Some(_), Some(_)) => return Err(Failure::Usage("--game is not built yet".into())),
             (Some(ruleset), None) => {
                 let (mut files, all) = (super::files::Files::default(), self.house_rules.over(ruleset));
                 let sides = self.compare.then_some(&all[..1]).into_iter().chain([&all[..]]);
@@ -208,8 +227,12 @@ impl Subject {
                 file.write_all(plot::svg(&findings.title, &findings.method(), &chart::charts(findings)).as_bytes())?;
                 file.commit()
             };
-            let unwritable = |error| Diagnostic::unplaced(Code::Unwritable, format!("`{}` cannot be written: {error}", path.display()));
-            write().map_err(|error| unwritable(error).help("Check that its folder exists, and that you may write there."))?;
+            let unwritable = |error| {
+                Diagnostic::unplaced(Code::Unwritable, format!("`{}` cannot be written: {error}", path.display()))
+            };
+            write().map_err(|error| {
+                unwritable(error).help("Check that its folder exists, and that you may write there.")
+            })?;
         }
         match (self.json, self.csv) {
             (true, _) => data::json(console, findings),
@@ -222,18 +245,33 @@ impl Subject {
 
 impl Asking {
     fn query(&self, ruleset: &Ruleset, words: &[String]) -> Done<Query> {
-        if self.vary.len() > 2 || self.vary.iter().map(|vary| vary.values.len()).product::<usize>() > vary::MOST_POINTS {
+        if self.vary.len() > 2 || self.vary.iter().map(|vary| vary.values.len()).product::<usize>() > vary::MOST_POINTS
+        {
             return Err(Failure::Usage("--vary can be given twice, for up to 10,000 reports in all".into()));
         }
-        Ok(Query { of: self.of.iter().map(|of| of.trim().into()).collect(), ..Query::new(self.setup.request(ruleset, words)?) })
+        Ok(Query {
+            of: self.of.iter().map(|of| of.trim().into()).collect(),
+            ..Query::new(self.setup.request(ruleset, words)?)
+        })
     }
 
-    fn find(&self, games: &[impl std::borrow::Borrow<Game>], query: &Query, solve: impl Fn(&Game, &Query) -> Result<crate::Odds, Report>) -> Result<Findings<'_>, Report> {
+    fn find(
+        &self,
+        games: &[impl std::borrow::Borrow<Game>],
+        query: &Query,
+        solve: impl Fn(&Game, &Query) -> Result<crate::Odds, Report>,
+    ) -> Result<Findings<'_>, Report> {
         let run = |point: Vec<String>| {
-            let query = Query { varied: self.vary.iter().zip(&point).map(|(vary, value)| format!("{}={value}", vary.name)).collect(), ..query.clone() };
+            let query = Query {
+                varied: self.vary.iter().zip(&point).map(|(vary, value)| format!("{}={value}", vary.name)).collect(),
+                ..query.clone()
+            };
             let sides: Vec<_> = games.iter().map(|game| solve(game.borrow(), &query)).collect::<Result<_, _>>()?;
             // Each further point would only run out of budget in the same way.
-            sides.iter().find_map(|odds| odds.too_large.clone().filter(|_| !self.vary.is_empty())).map_or(Ok(Run { point, sides }), Err)
+            sides
+                .iter()
+                .find_map(|odds| odds.too_large.clone().filter(|_| !self.vary.is_empty()))
+                .map_or(Ok(Run { point, sides }), Err)
         };
         let runs = vary::points(&self.vary).into_iter().map(run).collect::<Result<_, Report>>()?;
         Ok(Findings { title: title(&query.request.command, &self.setup), vary: &self.vary, runs, seed: None })
@@ -241,8 +279,13 @@ impl Asking {
 }
 
 fn title(command: &CommandText, Setup { set, times, until }: &Setup) -> String {
-    let times = times.map(|times| format!("{}{}", if until.is_some() { "up to " } else { "" }, crate::words::counted(times, "time")));
-    let details = times.into_iter().chain(until.iter().map(|until| format!("until {until}"))).chain((!set.is_empty()).then(|| format!("with {}", listed(set, "and"))));
+    let times = times.map(|times| {
+        format!("{}{}", if until.is_some() { "up to " } else { "" }, crate::words::counted(times, "time"))
+    });
+    let details = times
+        .into_iter()
+        .chain(until.iter().map(|until| format!("until {until}")))
+        .chain((!set.is_empty()).then(|| format!("with {}", listed(set, "and"))));
     std::iter::once(command.as_str().trim().into()).chain(details).collect::<Vec<String>>().join(", ")
 }
 
@@ -252,15 +295,24 @@ impl Findings<'_> {
     }
 
     fn method(&self) -> String {
-        match (self.all().find_map(|odds| odds.trials).zip(self.seed), self.all().map(|odds| odds.unexplored).fold(0.0, f64::max)) {
-            (Some((trials, seed)), _) => format!("estimated from {} trials with 95% intervals, seed {seed}", thousands(trials)),
+        match (
+            self.all().find_map(|odds| odds.trials).zip(self.seed),
+            self.all().map(|odds| odds.unexplored).fold(0.0, f64::max),
+        ) {
+            (Some((trials, seed)), _) => {
+                format!("estimated from {} trials with 95% intervals, seed {seed}", thousands(trials))
+            }
             (None, 0.0) => "exact odds".into(),
             (None, cut) => format!("exact odds, but for {cut:.0e} cut from what has no end"),
         }
     }
 
     fn draw(&self, console: &mut Console) -> std::io::Result<()> {
-        console.wrapped("", "", &format!("{} {}", paint(STRONG, &self.title), paint(FAINT, format!("· {}", self.method()))))?;
+        console.wrapped(
+            "",
+            "",
+            &format!("{} {}", paint(STRONG, &self.title), paint(FAINT, format!("· {}", self.method()))),
+        )?;
         let charts = chart::charts(self);
         if charts.is_empty() && self.all().all(|odds| odds.too_large.is_none()) {
             console.wrapped("", "", "\nIt gives no value, changes nothing, and rolls on no table.")?;
@@ -276,13 +328,20 @@ impl Findings<'_> {
             if !shown.contains(&place) {
                 shown.push(place);
                 let (style, what) = if stop.refused { (CHANGE, "is refused") } else { (BAD, "ends in an error") };
-                let chance = if self.runs.len() == 1 { figures::chance(&stop.chance) + " of the time" } else { "Sometimes".into() };
+                let chance = if self.runs.len() == 1 {
+                    figures::chance(&stop.chance) + " of the time"
+                } else {
+                    "Sometimes".into()
+                };
                 console.aside(&paint(style, format!("\n{chance}, the command {what}:")));
                 console.report(&stop.report);
             }
         }
         if let Some((too_large, odds)) = self.all().find_map(|odds| Some((odds.too_large.clone()?, odds))) {
-            console.aside(&paint(BAD, format!("\nLeft out of this report: {}.", listed(odds.unanswered.iter().take(12), "and"))));
+            console.aside(&paint(
+                BAD,
+                format!("\nLeft out of this report: {}.", listed(odds.unanswered.iter().take(12), "and")),
+            ));
             return Err(advise(too_large).into());
         }
         if self.all().flat_map(|odds| &odds.failures).any(|stop| !stop.refused) { Err(Failure::Shown) } else { Ok(()) }
@@ -294,9 +353,15 @@ fn offer_sim(report: Report) -> Report {
     if report.diagnostics().iter().all(|failure| failure.code != Code::TooManyOutcomes) {
         return report;
     }
-    let mut words: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).filter(|word| word != "--exact").collect();
+    let mut words: Vec<String> = std::env::args_os()
+        .skip(1)
+        .map(|word| word.to_string_lossy().into_owned())
+        .filter(|word| word != "--exact")
+        .collect();
     words.iter_mut().filter(|word| *word == "odds").take(1).for_each(|word| *word = "sim".into());
-    let is_plain = |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./=,+:%".contains(c));
-    let quoted = |word: &String| if is_plain(word) { word.clone() } else { format!("'{}'", word.replace('\'', "'\\''")) };
+    let is_plain =
+        |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./=,+:%".contains(c));
+    let quoted =
+        |word: &String| if is_plain(word) { word.clone() } else { format!("'{}'", word.replace('\'', "'\\''")) };
     report.with_note(&format!("tablet {}", words.iter().map(quoted).collect::<Vec<_>>().join(" ")))
 }

@@ -20,8 +20,12 @@ pub fn svg(title: &str, method: &str, charts: &[Chart]) -> String {
         match chart {
             Chart::Bars(bars) if bars.is_scale => page.columns(bars),
             Chart::Bars(bars) => page.rows(bars),
-            Chart::Sweep(Sweep { down, across: None, series }) => series.iter().for_each(|series| page.curve(down, series)),
-            Chart::Sweep(Sweep { down, across: Some(across), series }) => series.iter().for_each(|series| page.grid(down, across, series)),
+            Chart::Sweep(Sweep { down, across: None, series }) => {
+                series.iter().for_each(|series| page.curve(down, series))
+            }
+            Chart::Sweep(Sweep { down, across: Some(across), series }) => {
+                series.iter().for_each(|series| page.grid(down, across, series))
+            }
         }
     }
     let (height, title) = ((page.y + MARGIN).ceil(), escaped(title));
@@ -33,7 +37,11 @@ pub fn svg(title: &str, method: &str, charts: &[Chart]) -> String {
 }
 
 fn escaped(text: &str) -> String {
-    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+    printable(text)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }
 
 fn cut(text: &str, most: usize) -> String {
@@ -48,15 +56,23 @@ struct Page {
 
 impl Page {
     fn text(&mut self, (x, y): (f64, f64), class: &str, text: &str) {
-        self.body += &format!("<text x=\"{x:.1}\" y=\"{y:.1}\" class=\"{class}\" xml:space=\"preserve\">{}</text>\n", escaped(text));
+        self.body += &format!(
+            "<text x=\"{x:.1}\" y=\"{y:.1}\" class=\"{class}\" xml:space=\"preserve\">{}</text>\n",
+            escaped(text)
+        );
     }
 
     fn upright_text(&mut self, y: f64, text: &str) {
-        self.body += &format!("<text transform=\"translate({:.1} {y:.1}) rotate(-90)\" class=\"middle\">{}</text>\n", MARGIN + 8.0, escaped(&cut(text, 32)));
+        self.body += &format!(
+            "<text transform=\"translate({:.1} {y:.1}) rotate(-90)\" class=\"middle\">{}</text>\n",
+            MARGIN + 8.0,
+            escaped(&cut(text, 32))
+        );
     }
 
     fn rectangle(&mut self, (x, y): (f64, f64), (width, height): (f64, f64), fill: &str) {
-        self.body += &format!("<rect x=\"{x:.1}\" y=\"{y:.1}\" width=\"{width:.1}\" height=\"{height:.1}\" fill=\"{fill}\"/>\n");
+        self.body +=
+            &format!("<rect x=\"{x:.1}\" y=\"{y:.1}\" width=\"{width:.1}\" height=\"{height:.1}\" fill=\"{fill}\"/>\n");
     }
 
     fn rule(&mut self, (x1, y1): (f64, f64), (x2, y2): (f64, f64)) {
@@ -80,7 +96,13 @@ impl Page {
     }
 
     /// Draws both axes of a plot, and gives the height of a number and the width of a step along the bottom.
-    fn axes(&mut self, (name, unit): (&str, Unit), (low, high): (f64, f64), across: &str, labels: &[&str]) -> (impl Fn(f64) -> f64 + use<>, f64) {
+    fn axes(
+        &mut self,
+        (name, unit): (&str, Unit),
+        (low, high): (f64, f64),
+        across: &str,
+        labels: &[&str],
+    ) -> (impl Fn(f64) -> f64 + use<>, f64) {
         let (left, right, height) = PLOT;
         let (marks, bottom) = (marks(low, high, unit), self.y + height);
         let (low, high) = (marks[0].0, marks[marks.len() - 1].0);
@@ -92,7 +114,9 @@ impl Page {
         self.upright_text(bottom - height / 2.0, name);
         let step = (right - left) / labels.len().max(1) as f64;
         let longest = labels.iter().map(|label| label.chars().count().min(24)).max().unwrap_or(1);
-        for (index, label) in labels.iter().enumerate().step_by(((longest as f64 * 7.5 + 6.0) / step).ceil().max(1.0) as usize) {
+        for (index, label) in
+            labels.iter().enumerate().step_by(((longest as f64 * 7.5 + 6.0) / step).ceil().max(1.0) as usize)
+        {
             self.text((left + step * (index as f64 + 0.5), bottom + 16.0), "middle faint", &cut(label, 24));
         }
         self.text(((left + right) / 2.0, bottom + 34.0), "middle", &cut(across, 80));
@@ -108,7 +132,11 @@ impl Page {
         for (index, bar) in chart.bars.iter().enumerate() {
             for (side, chance) in bar.chances.iter().enumerate() {
                 let width = step * 0.8 / sides as f64;
-                self.rectangle((PLOT.0 + step * (index as f64 + 0.1) + width * side as f64, y(chance.p)), (width, y(0.0) - y(chance.p)), COLOURS[side]);
+                self.rectangle(
+                    (PLOT.0 + step * (index as f64 + 0.1) + width * side as f64, y(chance.p)),
+                    (width, y(0.0) - y(chance.p)),
+                    COLOURS[side],
+                );
             }
         }
     }
@@ -117,7 +145,8 @@ impl Page {
         let sides = chart.bars.first().map_or(1, |bar| bar.chances.len());
         self.heading(&chart.title, &chart.summary, sides);
         let (left, length, step) = (320.0, WIDTH - 400.0, 6.0 + 13.0 * sides as f64);
-        let (marks, top, bottom) = (marks(0.0, highest(chart), Unit::Chance), self.y - 8.0, self.y - 8.0 + step * chart.bars.len() as f64);
+        let (marks, top, bottom) =
+            (marks(0.0, highest(chart), Unit::Chance), self.y - 8.0, self.y - 8.0 + step * chart.bars.len() as f64);
         let x = |p: f64| left + p / marks[marks.len() - 1].0 * length;
         for (p, label) in &marks {
             self.rule((x(*p), top), (x(*p), bottom));
@@ -139,29 +168,51 @@ impl Page {
         let sides = series.figures[0].len();
         self.heading(&series.label, &[], sides);
         let numbers = || series.figures.iter().flatten().flatten().map(|figure| figure.number);
-        let (name, low) = if series.unit == Unit::Chance { ("chance", 0.0) } else { ("mean", numbers().reduce(f64::min).unwrap_or(0.0)) };
+        let (name, low) = if series.unit == Unit::Chance {
+            ("chance", 0.0)
+        } else {
+            ("mean", numbers().reduce(f64::min).unwrap_or(0.0))
+        };
         let labels: Vec<&str> = axis.values.iter().map(String::as_str).collect();
         let (y, step) = self.axes((name, series.unit), (low, numbers().fold(low, f64::max)), &axis.name, &labels);
         for (side, colour) in COLOURS.iter().enumerate().take(sides) {
-            let points = series.figures.iter().enumerate().filter_map(|(index, figures)| Some((PLOT.0 + step * (index as f64 + 0.5), y(figures[side].as_ref()?.number))));
-            points.clone().for_each(|(x, y)| self.body += &format!("<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"3\" fill=\"{colour}\"/>\n"));
-            self.body += &format!("<polyline stroke=\"{colour}\" points=\"{}\"/>\n", points.map(|(x, y)| format!("{x:.1},{y:.1} ")).collect::<String>().trim_end());
+            let points = series.figures.iter().enumerate().filter_map(|(index, figures)| {
+                Some((PLOT.0 + step * (index as f64 + 0.5), y(figures[side].as_ref()?.number)))
+            });
+            points.clone().for_each(|(x, y)| {
+                self.body += &format!("<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"3\" fill=\"{colour}\"/>\n")
+            });
+            self.body += &format!(
+                "<polyline stroke=\"{colour}\" points=\"{}\"/>\n",
+                points.map(|(x, y)| format!("{x:.1},{y:.1} ")).collect::<String>().trim_end()
+            );
         }
     }
 
     fn grid(&mut self, down: &Axis, across: &Axis, series: &Series) {
         self.heading(&series.heading(), &[], 1);
-        let (left, width, height, shades) = (PLOT.0, ((PLOT.1 - PLOT.0) / across.values.len() as f64).min(110.0), 22.0, series.shades());
+        let (left, width, height, shades) =
+            (PLOT.0, ((PLOT.1 - PLOT.0) / across.values.len() as f64).min(110.0), 22.0, series.shades());
         let (top, bottom) = (self.y - 6.0, self.y - 6.0 + height * down.values.len() as f64);
         for (point, shade) in shades.iter().enumerate() {
-            let (x, y) = (left + width * (point % across.values.len()) as f64, top + height * (point / across.values.len()) as f64);
-            let [red, green, blue] = [(244.0, 31.0), (246.0, 70.0), (248.0, 104.0)].map(|(pale, deep)| (pale + (deep - pale) * shade) as u8);
+            let (x, y) = (
+                left + width * (point % across.values.len()) as f64,
+                top + height * (point / across.values.len()) as f64,
+            );
+            let [red, green, blue] =
+                [(244.0, 31.0), (246.0, 70.0), (248.0, 104.0)].map(|(pale, deep)| (pale + (deep - pale) * shade) as u8);
             self.rectangle((x, y), (width - 1.0, height - 1.0), &format!("#{red:02x}{green:02x}{blue:02x}"));
             if let Some(cell) = series.cell(point).filter(|cell| cell.text.len() as f64 * 7.0 < width) {
-                self.text((x + width / 2.0, y + 15.0), if *shade > 0.55 { "middle light" } else { "middle" }, &cell.text);
+                self.text(
+                    (x + width / 2.0, y + 15.0),
+                    if *shade > 0.55 { "middle light" } else { "middle" },
+                    &cell.text,
+                );
             }
         }
-        down.values.iter().enumerate().for_each(|(row, value)| self.text((left - 6.0, top + height * row as f64 + 15.0), "end faint", &cut(value, 6)));
+        down.values.iter().enumerate().for_each(|(row, value)| {
+            self.text((left - 6.0, top + height * row as f64 + 15.0), "end faint", &cut(value, 6))
+        });
         for (column, value) in across.values.iter().enumerate().step_by((28.0 / width).ceil() as usize) {
             self.text((left + width * (column as f64 + 0.5), bottom + 14.0), "middle faint", &cut(value, 14));
         }
@@ -177,9 +228,16 @@ fn highest(chart: &Bars) -> f64 {
 
 /// Two or more round numbers that span a range, with their labels.
 fn marks(low: f64, high: f64, unit: Unit) -> Vec<(f64, String)> {
-    let step = round_step(if high - low > 1e-9 * high.abs().max(1e-9) { (high - low) / 5.0 } else { (high.abs() / 5.0).max(0.2) });
+    let step = round_step(if high - low > 1e-9 * high.abs().max(1e-9) {
+        (high - low) / 5.0
+    } else {
+        (high.abs() / 5.0).max(0.2)
+    });
     let (scale, sign) = if unit == Unit::Chance { (100.0, "%") } else { (1.0, "") };
     let (first, digits) = ((low / step + 1e-9).floor(), (-(step * scale).log10() - 1e-9).ceil().max(0.0) as usize);
     let count = ((high / step - first - 1e-9).ceil() as usize).clamp(1, 12);
-    (0..=count).map(|index| (first + index as f64) * step).map(|number| (number, format!("{:.digits$}{sign}", number * scale))).collect()
+    (0..=count)
+        .map(|index| (first + index as f64) * step)
+        .map(|number| (number, format!("{:.digits$}{sign}", number * scale)))
+        .collect()
 }

@@ -13,7 +13,11 @@ use crate::{Likelihood, Odds, Value};
 const MOST_TEXTS: usize = 12;
 
 pub fn of(findings: &Findings) -> Sweep {
-    let series = |label: String, unit, figure: &dyn Fn(&Odds) -> Option<Figure>| Series { label, unit, figures: findings.runs.iter().map(|run| run.sides.iter().map(figure).collect()).collect() };
+    let series = |label: String, unit, figure: &dyn Fn(&Odds) -> Option<Figure>| Series {
+        label,
+        unit,
+        figures: findings.runs.iter().map(|run| run.sides.iter().map(figure).collect()).collect(),
+    };
     let share = |likelihood: Likelihood| Some(Figure { number: likelihood.p, text: chance(&likelihood) });
     let mut all = vec![];
     for label in labels(findings.all()) {
@@ -21,22 +25,42 @@ pub fn of(findings: &Findings) -> Sweep {
         if answers().all(|answer| answer.is_bool) {
             all.push(series(label.into(), Unit::Chance, &|odds| share(chance_of_true(odds, answer(odds, label)))));
         } else if answers().any(|answer| answer.mean.is_some()) {
-            all.push(series(label.into(), Unit::Mean, &|odds| answer(odds, label)?.mean.map(|number| Figure { number, text: decimal(number) })));
+            all.push(series(label.into(), Unit::Mean, &|odds| {
+                answer(odds, label)?.mean.map(|number| Figure { number, text: decimal(number) })
+            }));
         } else {
-            let values: IndexSet<&Value> = answers().flat_map(|answer| &answer.outcomes).map(|outcome| &outcome.value).collect();
-            let of_value = |value: &&Value| series(shortened(&value.to_string()), Unit::Chance, &|odds| share(total(odds, answer(odds, label)?.chance_of(value))));
+            let values: IndexSet<&Value> =
+                answers().flat_map(|answer| &answer.outcomes).map(|outcome| &outcome.value).collect();
+            let of_value = |value: &&Value| {
+                series(shortened(&value.to_string()), Unit::Chance, &|odds| {
+                    share(total(odds, answer(odds, label)?.chance_of(value)))
+                })
+            };
             all.extend(values.iter().take(MOST_TEXTS).map(of_value));
         }
     }
     // With nothing else to show, rows are what the command is about.
-    let rows: IndexSet<_> = findings.all().filter(|_| all.is_empty()).flat_map(|odds| &odds.rows).filter(|row| row.chance.p > 0.0).map(|row| (&row.table, &row.row)).collect();
+    let rows: IndexSet<_> = findings
+        .all()
+        .filter(|_| all.is_empty())
+        .flat_map(|odds| &odds.rows)
+        .filter(|row| row.chance.p > 0.0)
+        .map(|row| (&row.table, &row.row))
+        .collect();
     for &(table, row) in rows.iter().take(MOST_TEXTS) {
-        let own = |odds: &Odds| share(total(odds, odds.rows.iter().find(|own| (&own.table, &own.row) == (table, row)).map(|own| &own.chance)));
+        let own = |odds: &Odds| {
+            share(total(
+                odds,
+                odds.rows.iter().find(|own| (&own.table, &own.row) == (table, row)).map(|own| &own.chance),
+            ))
+        };
         all.push(series(shortened(&format!("{table} {row}")), Unit::Chance, &own));
     }
     for (label, refused) in [("refused", true), ("error", false)] {
         if findings.all().flat_map(|odds| &odds.failures).any(|stop| stop.refused == refused) {
-            all.push(series(label.into(), Unit::Chance, &|odds| share(total(odds, odds.failures.iter().filter(|stop| stop.refused == refused).map(|stop| &stop.chance)))));
+            all.push(series(label.into(), Unit::Chance, &|odds| {
+                share(total(odds, odds.failures.iter().filter(|stop| stop.refused == refused).map(|stop| &stop.chance)))
+            }));
         }
     }
     let axis = |vary: &super::Vary| Axis { name: vary.name.clone(), values: vary.values.clone() };

@@ -18,11 +18,16 @@ impl FromStr for Vary {
         let (name, written) = text.split_once('=').filter(|(name, _)| !name.trim().is_empty()).ok_or(form)?;
         let mut values = vec![];
         for item in written.split(',').map(str::trim) {
-            let ends = |separator| item.split_once(separator).and_then(|(low, high)| low.trim().parse::<i64>().ok().zip(high.trim().parse::<i64>().ok()));
+            let ends = |separator| {
+                item.split_once(separator)
+                    .and_then(|(low, high)| low.trim().parse::<i64>().ok().zip(high.trim().parse::<i64>().ok()))
+            };
             match (ends(".."), ends("-")) {
                 _ if item.is_empty() => return Err(form),
                 (Some((low, high)), _) if low > high => return Err("the lower end of a range comes first"),
-                (Some((low, high)), _) => values.extend((low..=high).take(MOST_POINTS + 1 - values.len().min(MOST_POINTS)).map(|value| value.to_string())),
+                (Some((low, high)), _) => values.extend(
+                    (low..=high).take(MOST_POINTS + 1 - values.len().min(MOST_POINTS)).map(|value| value.to_string()),
+                ),
                 (None, Some(_)) => return Err("a range is written with two dots, as in `3..18`"),
                 (None, None) => values.push(item.into()),
             }
@@ -33,5 +38,10 @@ impl FromStr for Vary {
 
 /// Every combination of values. The last name changes fastest.
 pub fn points(varied: &[Vary]) -> Vec<Vec<String>> {
-    varied.iter().fold(vec![vec![]], |points, vary| points.iter().flat_map(|point| vary.values.iter().map(move |value| [&point[..], std::slice::from_ref(value)].concat())).collect())
+    varied.iter().fold(vec![vec![]], |points, vary| {
+        points
+            .iter()
+            .flat_map(|point| vary.values.iter().map(move |value| [&point[..], std::slice::from_ref(value)].concat()))
+            .collect()
+    })
 }
