@@ -100,11 +100,11 @@ fn summary(answer: &Answer) -> Option<String> {
     let (squares, total) = weights.fold((0.0, 0.0), |sums, own| (sums.0 + own.0, sums.1 + own.1));
     let [low, median, high] = [0.05, 0.5, 0.95].map(|share| percentile(answer, share));
     Some(format!(
-        "mean {}{margin} · spread {} · 5% {} · median {} · 95% {}",
+        "mean {}{margin} · spread {} · median {} · 5th to 95th percentile {} to {}",
         decimal(mean),
         decimal((squares / total).sqrt()),
-        low?,
         median?,
+        low?,
         high?
     ))
 }

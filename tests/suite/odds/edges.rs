@@ -1,0 +1,108 @@
+//! What is cut, what fails, and what is too large.
+
+use tablet::{Game, Query, Request, Roller, Ruleset};
+
+use super::{fractions, listing};
+use crate::support::{Folder, tablet};
+
+fn decimals(rules: &str, request: Request) -> tablet::Odds {
+    Game::new(&Ruleset::from_text(rules).unwrap(), Roller::seeded(0)).odds(&Query::new(request)).unwrap()
+}
+
+#[test]
+fn what_has_no_end_is_cut_and_reported() {
+    let mut until = Request::new("d6");
+    until.until = Some("result == 6".into());
+    let twice = "stat n = 0\ntable haunt: d10\n  1-9: a sound\n    n += 1\n  10: twice\n    haunt\n    haunt\nrule main\n  haunt\n  return n";
+    for (rules, request, mean) in [
+        ("", Request::new("10d6!"), 42.0),
+        ("", Request::new("2d6!!kh"), 5.840_259_740_259_74),
+        ("rule main\n  let n = 1\n  while d6 < 6: n += 1\n  return n", Request::new("main"), 6.0),
+        ("rule main\n  if d4 == 1: return 1 + main\n  return 0", Request::new("main"), 1.0 / 3.0),
+        (twice, Request::new("main"), 1.125),
+        ("", until, 6.0),
+    ] {
+        for odds in [decimals(rules, request.clone()), fractions(rules, request, &[])] {
+            let answer = odds.times.as_ref().unwrap_or(&odds.results[0]);
+            let total: f64 = answer.outcomes.iter().map(|outcome| outcome.chance.p).sum();
+            assert!(odds.unexplored > 0.0 && odds.unexplored <= 1e-12, "{rules}: {}", odds.unexplored);
+            assert!((total + answer.unexplored.as_ref().unwrap().p - 1.0).abs() < 1e-14, "{rules}: {total}");
+            assert!((answer.mean.unwrap() - mean).abs() < 1e-9, "{rules}: {:?}", answer.mean);
+        }
+    }
+}
+
+#[test]
+fn an_endless_part_that_does_not_matter_cuts_nothing() {
+    let odds = fractions(
+        "stat n = 0\nstat m = 0\nrule main\n  while d2 == 1: m += d6!\n  n = d2",
+        Request::new("main"),
+        &["n"],
+    );
+    assert_eq!((listing(&odds).as_str(), odds.unexplored), ("1=1/2 2=1/2", 0.0));
+}
+
+#[test]
+fn failures_keep_their_share_even_where_nothing_asks_about_them() {
+    let rules = "stat n = 0\nrule main\n  say {12 / (d4 - 1)}\n  if d3 == 1: refuse Not now.\n  n = d2";
+    let odds = fractions(rules, Request::new("main"), &["n", "n > 0"]);
+    assert_eq!(listing(&odds), "1=1/4 2=1/4");
+    let mut failures: Vec<_> =
+        odds.failures.iter().map(|stop| (stop.refused, stop.chance.fraction.as_deref().unwrap())).collect();
+    failures.sort_unstable();
+    assert_eq!(failures, [(false, "1/4"), (true, "1/4")]);
+    insta::assert_snapshot!(Folder::new().write("r.tbl", rules).transcript("odds r.tbl"));
+}
+
+#[test]
+fn a_refused_repeat_counts_the_state_before_it() {
+    let mut request = Request::new("main");
+    request.times = Some(3);
+    let odds = fractions("stat n = 0\nrule main\n  n += 1\n  if n > 1 and d2 == 1: refuse Enough.", request, &["n"]);
+    assert_eq!(listing(&odds), "1=1/2 2=1/4 3=1/4");
+    assert_eq!(odds.failures[0].chance.fraction.as_deref(), Some("3/4"));
+}
+
+#[test]
+fn a_loop_that_may_never_end_is_an_error_with_its_chance() {
+    let ran = Folder::new()
+        .write("r.tbl", "stat n = 0\nrule main\n  n = d4\n  while n == 1: say Again.")
+        .run("odds r.tbl --of 1 --json --max-steps 10000");
+    let failure = &ran.json()["failures"][0];
+    assert_eq!(
+        (ran.status, failure["code"].as_str(), failure["p"].as_f64()),
+        (Some(1), Some("limit::steps"), Some(0.25))
+    );
+}
+
+#[test]
+fn a_question_that_is_too_large_offers_the_sim_command() {
+    insta::assert_snapshot!(Folder::new().transcript("odds '100000d100000 + 1' --exact"));
+}
+
+#[test]
+fn the_least_likely_outcomes_stay_possible() {
+    let answer = decimals("", Request::new("500d6")).results.remove(0);
+    assert!(answer.outcomes.len() == 2501 && answer.outcomes.iter().all(|outcome| outcome.chance.p > 0.0));
+    let report = tablet("odds '500d6 == 500' --of result --of 'not result'").succeeded().stdout;
+    assert!(report.contains("<0.0001%") && report.contains(">99.9999%"), "{report}");
+}
+
+#[test]
+fn characters_who_do_not_affect_one_another_are_followed_one_at_a_time() {
+    let odds = tablet(
+        "odds hierarchy_of_terror 'Ada, Bram, Cora, Dov: sanity_check 0/1d4' --set wisdom=12 --times 10 --of 'Cora: has cardiac_event' --json",
+    );
+    assert!((odds.succeeded().json()["results"][0]["mean"].as_f64().unwrap() - 0.235_981_550_352).abs() < 1e-12);
+}
+
+#[test]
+fn a_long_table_costs_one_question() {
+    let rows: String = (1..=5000).map(|row| format!("  {row}: thing {row}\n")).collect();
+    let mut request = Request::new("say {things}");
+    request.times = Some(2);
+    let odds = fractions(&format!("table things\n{rows}"), request, &[]);
+    assert!(
+        odds.rows.len() == 5000 && odds.rows.iter().all(|row| row.chance.fraction.as_deref() == Some("9999/25000000"))
+    );
+}

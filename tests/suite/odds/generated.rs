@@ -1,0 +1,158 @@
+//! Small random rulesets that use every part of the language which the odds engine treats specially.
+
+use proptest::prelude::*;
+use tablet::Request;
+
+#[derive(Clone)]
+pub struct Case {
+    pub rules: String,
+    command: &'static str,
+    times: Option<u64>,
+    until: Option<&'static str>,
+}
+
+impl Case {
+    pub fn request(&self) -> Request {
+        let mut request = Request::new(self.command);
+        (request.times, request.until) = (self.times, self.until.map(Into::into));
+        request
+    }
+}
+
+impl std::fmt::Debug for Case {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "\n{}\n{} (times {:?}, until {:?})", self.rules, self.command, self.times, self.until)
+    }
+}
+
+fn one_of(texts: &'static [&'static str]) -> impl Strategy<Value = String> + Clone {
+    prop::sample::select(texts).prop_map(Into::into)
+}
+
+/// What rows, blocks and helpers may use without coming back to themselves.
+fn plain_number() -> impl Strategy<Value = String> + Clone {
+    one_of(&["1", "2", "a", "b", "doom", "luck", "d2", "d3", "dF", "left(cards)", "len(mark)", "a - b"])
+}
+
+fn number() -> impl Strategy<Value = String> + Clone {
+    let leaf = prop_oneof![
+        3 => plain_number(),
+        2 => one_of(&["n", "worth", "worth[a]", "2d2kh", "(roll worth + 1)", "twice(d2 + a)", "count(faces(2d2), 2)", "pick([0, a])", "left(shaken)", "deep(2)", "helper(d2)"]),
+    ];
+    leaf.prop_recursive(2, 3, 2, |inner| {
+        (inner.clone(), one_of(&["+", "-", "*", "/", "+", "-"]), inner)
+            .prop_map(|(left, operator, right)| format!("(({left}) {operator} ({right} + 0))"))
+    })
+}
+
+fn condition() -> impl Strategy<Value = String> + Clone {
+    let compared = (number(), one_of(&["<", ">=", "=="]), plain_number())
+        .prop_map(|(left, comparison, right)| format!("{left} {comparison} {right}"));
+    prop_oneof![3 => compared, 2 => one_of(&["has shaken", "has mark", "has mark(1)", "anyone(a > 1)", "a > 1 or d2 == 1", "cards == \"moon\"", "\"[x|y]\" == \"x\""])]
+}
+
+fn plain_statement() -> impl Strategy<Value = String> + Clone {
+    prop_oneof![
+        2 => (one_of(&["a +=", "a -=", "b =", "b +=", "doom +="]), plain_number()).prop_map(|(change, number)| format!("{change} {number}")),
+        2 => one_of(&["gain mark(a)", "gain mark(d2) for 1 day", "lose mark", "lose mark(1)", "lose shaken", "gain shaken for d2 turns", "shuffle cards", "say {d2}"]),
+    ]
+}
+
+fn statement() -> impl Strategy<Value = String> {
+    let leaf = prop_oneof![
+        3 => plain_statement(),
+        3 => (one_of(&["a +=", "b -=", "n =", "n +=", "doom =", "return"]), number()).prop_map(|(change, number)| format!("{change} {number}")),
+        3 => one_of(&[
+            "omen", "roll omen + a", "omen[b]", "draw 2 from omen", "cards", "draw 2 from cards", "shifting", "next turn", "next day", "helper(n)",
+            "if a > 1: refuse No.", "for others: a += 1", "for one other: gain shaken for 1 day", "while a < 3 and d2 == 1: a += 1",
+        ]),
+    ];
+    leaf.prop_recursive(2, 4, 2, |inner| {
+        let block = prop::collection::vec(inner, 1..3).prop_map(|block| indented(&block));
+        prop_oneof![
+            (condition(), block.clone()).prop_map(|(condition, block)| format!("if {condition}\n{block}")),
+            (condition(), block.clone(), block.clone())
+                .prop_map(|(condition, then, otherwise)| format!("if {condition}\n{then}\nelse\n{otherwise}")),
+            (one_of(&["repeat 2", "repeat d2", "for i in 1..min(a, 2)"]), block)
+                .prop_map(|(head, block)| format!("{head}\n{block}")),
+        ]
+    })
+}
+
+fn indented(statements: &[String]) -> String {
+    statements
+        .iter()
+        .flat_map(|statement| statement.lines())
+        .map(|line| format!("  {line}"))
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+pub fn program() -> impl Strategy<Value = Case> {
+    let running = prop::sample::select(vec![
+        ("main", None, None),
+        ("main", None, None),
+        ("main", Some(2), None),
+        ("main", Some(3), Some("a != 1 or result > 1")),
+        ("Ada: main; Bram: helper(1)", None, None),
+        ("Ada, Bram: helper(1)", Some(2), None),
+    ]);
+    let parts = (
+        prop::collection::vec(statement(), 1..4),
+        prop::array::uniform5(plain_statement()),
+        one_of(&["1", "1", "d2"]),
+        running,
+    );
+    parts.prop_map(|(main, [first, second, third, fourth, fifth], start, (command, times, until))| {
+        let rules = format!(
+            "time turn < day
+modifier luck
+stat a = {start} in 0..3
+stat b = 2 in -1..a + 2 + luck * luck
+shared stat doom = 0 in 0..5
+condition shaken
+  luck -= 1
+  on expiry: {first}
+condition mark(depth)
+  luck += depth
+  on turn: {second}
+table omen: d4
+  1 or less: calm
+  2: crows
+    {third}
+  3: fog
+    - thin
+    - thick
+      b += 1
+  4+: silence
+table worth: d3
+  1 or less = 0
+  2 = 2
+  3+ = d2
+table shifting
+  - one
+  (a)x: two
+    {fourth}
+deck cards
+  2x: moon
+  - sun
+  - tower
+    doom += 1
+rule twice(amount: dice)
+  return amount + amount
+rule deep(levels)
+  if levels <= 0 or d2 == 1: return 0
+  return 1 + deep(levels - 1)
+rule helper(amount)
+  {fifth}
+  return amount + a
+rule main
+  let n = 1
+{}
+  return n
+",
+            indented(&main)
+        );
+        Case { rules, command, times, until }
+    })
+}

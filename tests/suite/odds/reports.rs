@@ -1,0 +1,78 @@
+//! How odds are shown, and what `sim` promises.
+
+use tablet::{Game, Query, Request, Roller, Ruleset};
+
+use crate::support::{Folder, tablet};
+
+const HOUSE: &str =
+    "use lotfp_dread\namend table effect\n  15-17: You freeze.\n    gain petrified for 1 turn\n    no original\n";
+
+#[test]
+fn charts() {
+    let folder = Folder::new();
+    folder.write("house.tbl", HOUSE);
+    for (name, arguments) in [
+        ("fractions", "odds 2d4 --exact"),
+        ("grouped", "odds 30d20"),
+        ("default_report", "odds lotfp_dread dread 20"),
+        ("text", "odds hierarchy_of_terror tier3 --of result --of 'reached(tier3[3])'"),
+        ("until", "odds hierarchy_of_terror sanity_check 1/1d6 --until 'sanity == 0' --of 'has disorder'"),
+        ("varied", "odds lotfp_dread dread 20 --vary wisdom=8..13 --of wisdom --of 'has insane'"),
+        ("grid", "odds lotfp_dread dread level --vary wisdom=3,10,18 --vary level=10,20,30 --of 'has catatonic'"),
+        (
+            "compared",
+            "odds lotfp_dread dread 20 --with house.tbl --compare --of 'has catatonic' --of 'left(petrified)'",
+        ),
+        ("simulated", "sim '3d6 == 18' -n 2000 --seed 1 --of result --of 'result and d100 == 1'"),
+        ("csv", "odds '(n)d2 - 2' --vary n=1,2 --exact --csv"),
+        ("json", "odds lotfp_dread 'ability_bonus[d4]' --exact --json"),
+    ] {
+        insta::assert_snapshot!(name, folder.transcript(arguments));
+    }
+}
+
+#[test]
+fn text_stays_text_in_a_picture_and_a_spreadsheet() {
+    let folder = Folder::new();
+    folder.write("r.tbl", "table t\n  - <script>&\n  - x\ntable f\n  - +SUM(A1)");
+    folder.run("odds r.tbl t --plot t.svg").succeeded();
+    let picture = folder.read("t.svg");
+    assert!(picture.contains("&lt;script&gt;&amp;") && !picture.contains("<script") && picture.contains(">chance<"));
+    assert!(folder.run("odds r.tbl f --csv").stdout.contains("result,'+SUM(A1),1.0"));
+}
+
+#[test]
+fn a_seed_gives_one_simulation_on_any_number_of_threads() {
+    let folder = Folder::new();
+    let on = |threads| {
+        folder
+            .command("sim hierarchy_of_terror sanity_check 0/1d4 --times 3 -n 5000 --seed 7 --json")
+            .env("RAYON_NUM_THREADS", threads)
+            .output()
+            .unwrap()
+            .stdout
+    };
+    assert!(on("1").len() > 1000);
+    assert_eq!([on("1"), on("1")], [on("2"), on("5")]);
+}
+
+#[test]
+fn a_simulation_rolls_the_trials_that_run_does() {
+    let total: f64 =
+        tablet("roll 5d20 -n 700 --seed 3 -q").stdout.lines().map(|line| line.parse::<f64>().unwrap()).sum();
+    assert!(
+        (tablet("sim 5d20 -n 700 --seed 3 --json").json()["results"][0]["mean"].as_f64().unwrap() - total / 700.0)
+            .abs()
+            < 1e-9
+    );
+}
+
+#[test]
+fn intervals_hold_for_a_rare_event() {
+    let (game, query) = (Game::new(&Ruleset::none(), Roller::seeded(0)), Query::new(Request::new("d1000 == 1")));
+    let holds = |seed: &u64| {
+        let interval = game.simulate(&query, 300, *seed, &|_| ()).unwrap().results[0].interval.unwrap();
+        (interval.low..=interval.high).contains(&0.001)
+    };
+    assert!((0..400).filter(holds).count() >= 380);
+}
