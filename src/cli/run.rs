@@ -1,5 +1,6 @@
 //! `tablet run` and `tablet roll`.
 
+use std::fmt::Display;
 use std::io::Write;
 
 use clap::Args;
@@ -7,8 +8,9 @@ use serde::Serialize;
 
 use super::args::{HouseRules, Setup, Steps, count, fresh_seed};
 use super::console::Console;
+use super::saved::{GameFile, Played, Saved, as_typed};
 use super::style::{FAINT, paint};
-use super::{Done, sheet, trace};
+use super::{Done, Failure, sheet, trace};
 use crate::words::{counted, printable};
 use crate::{Command, Event, Face, Game, Outcome, Request, Roller, Ruleset, Sheet, Value};
 
@@ -20,7 +22,8 @@ Examples:
   tablet run lotfp_dread dread 20 walking dead    A rule and its arguments
   tablet run lotfp_dread effect + 5               A table and a modifier
   tablet run lotfp_dread 'dread 25; next day'     Two parts
-  tablet run hierarchy_of_terror sanity_check 0/1d4 --set wisdom=12 --times 5")]
+  tablet run hierarchy_of_terror sanity_check 0/1d4 --set wisdom=12 --times 5
+  tablet run lotfp_dread --game crypt.game 'Ada, Bram: dread 20'")]
 pub struct Run {
     /// A `.tbl` file, `-` for standard input, or the name of a built-in ruleset
     ruleset: String,
@@ -33,6 +36,9 @@ pub struct Run {
 
     #[command(flatten)]
     setup: Setup,
+
+    #[command(flatten)]
+    saving: GameFile,
 
     #[command(flatten)]
     rolling: Rolling,
@@ -96,8 +102,31 @@ struct Document<'a> {
 
 impl Run {
     pub fn run(self, console: &mut Console) -> Done {
+        if self.saving.game.is_some() {
+            return self.in_saved_game(console);
+        }
         let ruleset = self.house_rules.load(&self.ruleset)?;
         self.rolling.run(console, &ruleset, &self.setup.request(&ruleset, &self.command)?)
+    }
+
+    fn in_saved_game(&self, console: &mut Console) -> Done {
+        let Rolling { seed, dice, trials, steps, .. } = &self.rolling;
+        if trials.is_some() {
+            return Err(Failure::Usage("the trials of -n cannot share a --game; --times repeats a command".into()));
+        }
+        let mut saved = Saved::open(&self.saving, &self.ruleset, &self.house_rules.with, steps.max_steps)?;
+        let request = self.setup.request(saved.campaign.game().ruleset(), &self.command)?;
+        let (is_new, played) = saved.write(console, |campaign, store| {
+            seed.iter().for_each(|&seed| campaign.reseed(seed));
+            let (is_new, played) = (campaign.is_new(), Played::run(campaign, &request, dice.as_deref())?);
+            campaign.save(store, played.deed(campaign, as_typed(&request)))?;
+            Ok((is_new, played))
+        })?;
+        let (Played { command, outcome }, campaign) = (played, &saved.campaign);
+        let seed = dice.is_none().then(|| campaign.seed().to_string());
+        self.rolling.show(console, campaign.game(), (&request, &command), &outcome, seed.clone())?;
+        outcome.refusal.iter().for_each(|refusal| console.report(refusal));
+        self.rolling.show_seed(console, seed.filter(|_| is_new))
     }
 }
 
@@ -128,7 +157,7 @@ impl Rolling {
                     None => report,
                 }
             })?;
-            self.show(console, &game, (request, &command), &outcome, seed)?;
+            self.show(console, &game, (request, &command), &outcome, seed.map(|seed| seed.to_string()))?;
             outcome.refusal.iter().for_each(|refusal| console.report(refusal));
             if trial + 1 < trials
                 && !self.json
@@ -138,6 +167,10 @@ impl Rolling {
                 console.line("")?;
             }
         }
+        self.show_seed(console, seed)
+    }
+
+    fn show_seed(&self, console: &mut Console, seed: Option<impl Display>) -> Done {
         match seed.filter(|_| self.seed.is_none() && !self.json).map(|seed| paint(FAINT, format!("seed {seed}"))) {
             Some(seed) if self.quiet => console.aside(&seed),
             Some(seed) => console.line(&seed)?,
@@ -152,12 +185,12 @@ impl Rolling {
         game: &Game,
         (request, command): (&Request, &Command),
         outcome: &Outcome,
-        seed: Option<u64>,
+        seed: Option<String>,
     ) -> Done {
-        let value = Some(&outcome.value).filter(|value| **value != Value::Nothing && !command.says_value());
+        let value = unsaid_value(command, outcome);
         if self.json {
             return Ok(console.json(&Document {
-                seed: seed.map(|seed| seed.to_string()),
+                seed,
                 value: &outcome.value,
                 said: outcome.said().collect(),
                 trace: if self.quiet { &[] } else { &outcome.events },
@@ -185,4 +218,9 @@ impl Rolling {
         }
         Ok(())
     }
+}
+
+/// A command's value, unless it has none or has said it.
+pub fn unsaid_value<'o>(command: &Command, outcome: &'o Outcome) -> Option<&'o Value> {
+    Some(&outcome.value).filter(|value| **value != Value::Nothing && !command.says_value())
 }

@@ -1,6 +1,8 @@
 //! Playing a ruleset: commands on a party, and the ruleset's own tests.
 
 mod analysis;
+#[cfg(feature = "cli")]
+pub(crate) mod campaign;
 mod command;
 mod outline;
 mod ruleset;
@@ -15,7 +17,7 @@ pub use testing::TestResult;
 
 use crate::diagnostic::Report;
 use crate::dice::Roller;
-use crate::machine::{Event, Party, Recorder, Runner, Silent, Sink};
+use crate::machine::{Party, Recorder, Runner, Silent, Sink};
 use crate::odds::{Request, SURVEYOR};
 use crate::program::Value;
 
@@ -91,10 +93,8 @@ impl Game {
         let performed =
             self.perform(command, &mut recorder).map_err(|report| command::with_dice(report, &recorder.events))?;
         let mut events = recorder.events;
-        for event in &mut events {
-            if let Event::Gained { character, condition, arguments, text, .. } = event {
-                *text = self.condition_text(character, condition, arguments);
-            }
+        if TRACES {
+            self.add_condition_texts(&mut events);
         }
         let refusal = performed.refusal.map(|refusal| command.script.sources.report(refusal));
         Ok(Outcome { value: performed.value, events, times: performed.times, refusal })

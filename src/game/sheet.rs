@@ -5,8 +5,8 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::Game;
-use crate::machine::{Held, Silent, World};
-use crate::program::{FunctionId, Script, StatId, Value, scores};
+use crate::machine::{Event, Held, Silent, World};
+use crate::program::{Condition, FunctionId, Script, StatId, Value, scores};
 
 /// The state of a party. Hidden stats are left out.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -66,6 +66,14 @@ impl std::fmt::Display for StatValue {
     }
 }
 
+impl World {
+    /// The conditions of one character.
+    pub(super) fn held_by(&self, who: u32) -> &[Held] {
+        let own = &self.held[self.held.partition_point(|held| held.who < who)..];
+        &own[..own.partition_point(|held| held.who == who)]
+    }
+}
+
 impl Game {
     /// The party as it stands.
     pub fn sheet(&self) -> Sheet {
@@ -90,30 +98,31 @@ impl Game {
                 clock,
             }
         };
-        let character = |(who, member): (u32, &crate::machine::Member)| {
-            let held = world.held[world.held.partition_point(|held| held.who < who)..]
-                .iter()
-                .take_while(|held| held.who == who);
-            CharacterSheet {
-                name: member.name.clone(),
-                stats: stats(who, false),
-                conditions: held.map(condition).collect(),
-            }
+        let character = |(who, member): (u32, &crate::machine::Member)| CharacterSheet {
+            name: member.name.clone(),
+            stats: stats(who, false),
+            conditions: world.held_by(who).iter().map(condition).collect(),
         };
         Sheet { characters: (0..).zip(&self.party.members).map(character).collect(), shared: stats(0, true) }
     }
 
+    /// Gives each condition that was gained its text.
+    pub(super) fn add_condition_texts(&mut self, events: &mut [Event]) {
+        let mut who = 0;
+        for event in events {
+            let Event::Gained { character, condition, arguments, text, .. } = event else { continue };
+            // Characters mostly act in order, so the search goes on from the last one found.
+            let (members, program) = (&self.party.members, self.ruleset.0.program.clone());
+            who = (who..members.len()).chain(0..who).find(|&who| members[who].name == *character).unwrap_or(0);
+            let condition = program.conditions.iter().find(|own| own.name == *condition);
+            *text = condition.and_then(|condition| self.text_of(who as u32, condition, arguments));
+        }
+    }
+
     /// The text of a condition, as it reads for one who holds it with these values.
-    pub fn condition_text(&mut self, character: &str, condition: &str, arguments: &[Value]) -> Option<EcoString> {
-        let condition = self
-            .ruleset
-            .0
-            .program
-            .conditions
-            .iter()
-            .find(|own| own.name == condition)
-            .filter(|own| own.parameters.len() == arguments.len())?;
-        Some(self.peek(self.party.position_of(character)?, condition.text?, arguments)?.text())
+    pub(super) fn text_of(&mut self, who: u32, condition: &Condition, arguments: &[Value]) -> Option<EcoString> {
+        let text = condition.text.filter(|_| condition.parameters.len() == arguments.len())?;
+        Some(self.peek(who, text, arguments)?.text())
     }
 
     /// The value for one character of a function that neither rolls nor changes anything.

@@ -1,0 +1,149 @@
+//! Where a game's bytes are kept: in a locked file or, until it is saved, in memory.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
+use std::path::Path;
+
+use crate::game::campaign::Store;
+use crate::{Code, Diagnostic};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Access {
+    Read,
+    Write,
+}
+
+/// A game's file, for one turn. The system drops the lock when the process ends, however it ends.
+pub struct Locked<'p> {
+    path: &'p Path,
+    /// A missing file is made by the first write, so that a command which fails leaves none behind.
+    file: Option<File>,
+    size: u64,
+    /// Whether that write failed because another process had come first.
+    pub was_made_meanwhile: bool,
+}
+
+impl<'p> Locked<'p> {
+    pub fn missing(path: &'p Path) -> Self {
+        Self { path, file: None, size: 0, was_made_meanwhile: false }
+    }
+
+    pub fn open(path: &'p Path, access: Access) -> Result<Self, Diagnostic> {
+        check_is_ordinary(path)?;
+        match lock(path, access, false) {
+            Ok((file, size)) => Ok(Self { file: Some(file), size, ..Self::missing(path) }),
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Self::missing(path)),
+            Err(error) if access == Access::Write => Err(unwritable(path, &error)),
+            Err(error) => Err(unreadable(path, &error)),
+        }
+    }
+
+    fn make(&mut self) -> Result<File, Diagnostic> {
+        check_is_ordinary(self.path)?;
+        let (file, size) = lock(self.path, Access::Write, true).map_err(|error| unwritable(self.path, &error))?;
+        if size > 0 {
+            self.was_made_meanwhile = true;
+            return Err(Diagnostic::unplaced(Code::Unwritable, format!("`{}` is there already", self.name()))
+                .help("Choose a name that no file has."));
+        }
+        // The file's name must reach the disk too. Not every system can open a folder, or needs to.
+        let _ = File::open(super::paths::folder_of(Some(self.path))).and_then(|folder| folder.sync_all());
+        Ok(file)
+    }
+}
+
+impl Store for Locked<'_> {
+    fn name(&self) -> String {
+        self.path.display().to_string()
+    }
+
+    fn size(&self) -> u64 {
+        self.size
+    }
+
+    fn read(&mut self, range: Range<u64>) -> Result<Vec<u8>, Diagnostic> {
+        let mut bytes = vec![0; (range.end - range.start) as usize];
+        if let Some(file) = &mut self.file {
+            let read = file.seek(SeekFrom::Start(range.start)).and_then(|_| file.read_exact(&mut bytes));
+            read.map_err(|error| unreadable(self.path, &error))?;
+        }
+        Ok(bytes)
+    }
+
+    fn write_from(&mut self, start: u64, bytes: &[u8]) -> Result<(), Diagnostic> {
+        let file = self.file.take().map_or_else(|| self.make(), Ok)?;
+        let file = self.file.insert(file);
+        let mut write = || {
+            if self.size > start {
+                file.set_len(start)?;
+            }
+            file.seek(SeekFrom::Start(start))?;
+            file.write_all(bytes)?;
+            file.sync_data()
+        };
+        if let Err(error) = write() {
+            // Should this fail too, what is left reads as an unfinished command.
+            let _ = file.set_len(start);
+            self.size = start;
+            return Err(unwritable(self.path, &error));
+        }
+        self.size = start + bytes.len() as u64;
+        Ok(())
+    }
+}
+
+impl Store for Vec<u8> {
+    fn name(&self) -> String {
+        "this game".into()
+    }
+
+    fn size(&self) -> u64 {
+        self.len() as u64
+    }
+
+    fn read(&mut self, range: Range<u64>) -> Result<Vec<u8>, Diagnostic> {
+        Ok(self[range.start as usize..range.end as usize].to_vec())
+    }
+
+    fn write_from(&mut self, start: u64, bytes: &[u8]) -> Result<(), Diagnostic> {
+        self.truncate(start as usize);
+        self.extend_from_slice(bytes);
+        Ok(())
+    }
+}
+
+/// Waits for the lock, and gives the file and its size.
+fn lock(path: &Path, access: Access, may_create: bool) -> io::Result<(File, u64)> {
+    let writes = access == Access::Write;
+    let file = File::options().read(true).write(writes).create(may_create).truncate(false).open(path)?;
+    if writes { file.lock() } else { file.lock_shared() }?;
+    let size = file.metadata()?.len();
+    Ok((file, size))
+}
+
+/// A device would swallow the game, and opening a pipe could wait for ever.
+fn check_is_ordinary(path: &Path) -> Result<(), Diagnostic> {
+    let kind = match path.metadata() {
+        Ok(found) if found.is_dir() => "a folder",
+        Ok(found) if !found.is_file() => "a device or a pipe",
+        _ => return Ok(()),
+    };
+    Err(Diagnostic::unplaced(Code::DamagedGame, format!("`{}` is {kind}, and not a saved game", path.display()))
+        .help("Name a file, such as `crypt.game`."))
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::unplaced(Code::Unreadable, format!("`{}` cannot be read: {error}", path.display()))
+        .help("Check that you are allowed to open it.")
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
+    let remedy = match error.kind() {
+        ErrorKind::NotFound => "Make its folder first",
+        ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => "Check that you are allowed to change it",
+        _ => "Make room on the disk",
+    };
+    Diagnostic::unplaced(Code::Unwritable, format!("the game cannot be saved in `{}`: {error}", path.display()))
+        .help(format!("Nothing has changed. {remedy}, and try again."))
+}
