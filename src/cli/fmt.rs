@@ -1,13 +1,87 @@
-//! Not built yet.
+//! `tablet fmt`.
+
+use std::io::{self, Write};
+
+use atomic_write_file::AtomicWriteFile;
+use clap::Args;
 
 use super::console::Console;
+use super::files::read_text;
+use super::style::{CHANGE, GOOD, PLAIN, paint};
 use super::{Done, Failure};
+use crate::format::tidy;
+use crate::{Code, Diagnostic, Report};
 
-#[derive(clap::Args)]
-pub struct Fmt {}
+/// Tidy the indentation and spacing of rulesets, in place
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  tablet fmt night_watch.tbl
+  tablet fmt --check rulesets/*.tbl    Only say which files are untidy
+  tablet fmt - < night_watch.tbl       Write the tidy text to standard output")]
+pub struct Fmt {
+    /// `.tbl` files, or `-` for standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<String>,
+
+    /// Change nothing, and fail if a file is untidy
+    #[arg(long)]
+    check: bool,
+}
 
 impl Fmt {
-    pub fn run(self, _: &mut Console) -> Done {
-        Err(Failure::Usage("this command is not built yet".into()))
+    pub fn run(self, console: &mut Console) -> Done {
+        let mut failed = false;
+        for name in &self.files {
+            match self.file(name, console) {
+                Ok(()) => continue,
+                Err(Failure::Report(report)) => {
+                    console.report(&report);
+                    console.aside(&format!("{}: left as it is", paint(PLAIN, name)));
+                }
+                Err(Failure::Shown) => {}
+                Err(other) => return Err(other),
+            }
+            failed = true;
+        }
+        if failed { Err(Failure::Shown) } else { Ok(()) }
     }
+
+    fn file(&self, name: &str, console: &mut Console) -> Done {
+        let text = read_text(name).map_err(Diagnostic::from)?;
+        let tidied = tidy(name, &text)?;
+        if self.check && tidied != text {
+            let same = text.split_inclusive('\n').zip(tidied.split_inclusive('\n')).take_while(|(old, new)| old == new);
+            let verdict = paint(CHANGE, format!("untidy from line {}", same.count() + 1));
+            console.line(&format!("{}: {verdict}", paint(PLAIN, name)))?;
+            return Err(Failure::Shown);
+        }
+        if name == "-" && !self.check {
+            console.write_all(tidied.as_bytes())?;
+        } else if tidied != text {
+            replace(name, &tidied).map_err(|error| unwritable(name, &error))?;
+            console.line(&format!("{}: {}", paint(PLAIN, name), paint(GOOD, "tidied")))?;
+        }
+        Ok(())
+    }
+}
+
+/// Replaces the whole of a file or none of it. A link stays a link.
+fn replace(name: &str, text: &str) -> io::Result<()> {
+    let path = std::fs::canonicalize(name)?;
+    if path.metadata()?.permissions().readonly() {
+        return Err(io::Error::other("it is read-only"));
+    }
+    if text.contains(char::REPLACEMENT_CHARACTER) && std::fs::read_to_string(&path).is_err() {
+        return Err(io::Error::other("some of its bytes are not text, and would be lost"));
+    }
+    let mut file = AtomicWriteFile::open(path)?;
+    file.write_all(text.as_bytes())?;
+    file.commit()
+}
+
+fn unwritable(name: &str, error: &io::Error) -> Report {
+    Diagnostic::unplaced(Code::Unwritable, format!("`{name}` cannot be written: {error}"))
+        .help("`tablet fmt - < FILE` shows the tidy text without writing it.")
+        .into()
 }
