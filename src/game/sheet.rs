@@ -77,6 +77,11 @@ impl World {
 impl Game {
     /// The party as it stands.
     pub fn sheet(&self) -> Sheet {
+        self.sheet_of(0..self.party.members.len() as u32)
+    }
+
+    /// The shared stats, and the characters at these positions.
+    pub(crate) fn sheet_of(&self, positions: std::ops::Range<u32>) -> Sheet {
         let (program, world) = (&self.ruleset.0.program, &self.party.world);
         let stats = |who: u32, shared: bool| {
             let shown = program.stats.iter().enumerate().filter(|(_, stat)| stat.shared == shared && !stat.hidden);
@@ -98,12 +103,12 @@ impl Game {
                 clock,
             }
         };
-        let character = |(who, member): (u32, &crate::machine::Member)| CharacterSheet {
-            name: member.name.clone(),
+        let character = |who: u32| CharacterSheet {
+            name: self.party.members[who as usize].name.clone(),
             stats: stats(who, false),
             conditions: world.held_by(who).iter().map(condition).collect(),
         };
-        Sheet { characters: (0..).zip(&self.party.members).map(character).collect(), shared: stats(0, true) }
+        Sheet { characters: positions.map(character).collect(), shared: stats(0, true) }
     }
 
     /// Gives each condition that was gained its text.

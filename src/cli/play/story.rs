@@ -1,0 +1,110 @@
+//! `/log`: the story so far, on the screen or as Markdown.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use atomic_write_file::AtomicWriteFile;
+
+use crate::cli::console::Console;
+use crate::cli::files::read_text;
+use crate::cli::style::{FAINT, HEADING, PLAIN, STRONG, paint};
+use crate::game::campaign::Told;
+use crate::words::printable;
+use crate::{Code, Diagnostic};
+
+/// The last line of a story. A file that ends in anything else is somebody's own work.
+const SIGNATURE: &str = "<!-- Written by tablet's /log, which replaces this file while this line is its last. -->";
+
+pub fn show(console: &mut Console, story: &[Told]) -> io::Result<()> {
+    if story.is_empty() {
+        console.line("Nothing has happened yet.")?;
+    }
+    for told in story {
+        let actor = told.actor.as_deref().unwrap_or_default();
+        console.wrapped("", "    ", &(paint(HEADING, format!("{actor}> ")) + &paint(STRONG, &told.command)))?;
+        for line in &told.shown {
+            let margin = " ".repeat(2 + depth(line));
+            let (style, hang) = if is_working(line) { (FAINT, "  ") } else { (PLAIN, "") };
+            console.wrapped(&margin, &format!("{margin}{hang}"), &paint(style, line.trim_start()))?;
+        }
+    }
+    Ok(())
+}
+
+pub fn write(file: &str, title: &str, story: &[Told]) -> Result<(), Diagnostic> {
+    let path = Path::new(file);
+    let refuse =
+        |problem: String, help| Diagnostic::unplaced(Code::Unwritable, format!("`{file}` {problem}")).help(help);
+    if path.extension().is_none() {
+        return Err(refuse(
+            "has no ending".into(),
+            "`/log night.md` writes the story, and `/log 5` shows the end of it.",
+        ));
+    }
+    let is_story = |text: String| text.trim().is_empty() || text.trim_end().ends_with(SIGNATURE);
+    if path.exists() && !(path.is_file() && read_text(file).is_ok_and(is_story)) {
+        return Err(refuse("is there already, and is not a story as `/log` left it".into(), "Choose another name."));
+    }
+    let write = || {
+        let mut out = AtomicWriteFile::open(path)?;
+        out.write_all(markdown(title, story).as_bytes())?;
+        out.commit()
+    };
+    write().map_err(|error| {
+        refuse(format!("cannot be written: {error}"), "Check that its folder exists, and that you may write there.")
+    })
+}
+
+/// Each command, and under it what came of it. What is said stands plain, and the working is in italics.
+fn markdown(title: &str, story: &[Told]) -> String {
+    let mut blocks = vec![format!("# {}", escaped(title))];
+    for Told { command, actor, shown } in story {
+        let actor = actor.as_ref().filter(|_| !command.starts_with('/') && !command.contains(':'));
+        blocks.push(actor.map_or(String::new(), |name| format!("**{}** ", escaped(name))) + &code(command));
+        let line = |(index, line): (usize, &String)| {
+            let is_heading = shown.get(index + 1).is_some_and(|next| depth(next) > depth(line));
+            let emphasis = match () {
+                _ if line.trim_start().starts_with('»') => "**",
+                _ if is_working(line) => "*",
+                _ if is_heading => "**",
+                _ => "",
+            };
+            format!("> {emphasis}{}{emphasis}", escaped(line.trim()))
+        };
+        blocks.extend((!shown.is_empty()).then(|| shown.iter().enumerate().map(line).collect::<Vec<_>>().join("  \n")));
+    }
+    blocks.push(format!("{SIGNATURE}\n"));
+    blocks.join("\n\n")
+}
+
+fn depth(line: &str) -> usize {
+    (line.len() - line.trim_start().len()).min(32)
+}
+
+/// Whether a line starts with one of the trace's marks.
+fn is_working(line: &str) -> bool {
+    line.trim_start().strip_prefix(['·', '•', '▸', '↳', '»', '+', '−', '…']).is_some_and(|rest| rest.starts_with(' '))
+}
+
+fn code(text: &str) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let (fence, space) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
+    format!("{fence}{space}{}{space}{fence}", printable(text).replace('\n', " "))
+}
+
+/// Text that Markdown shows as it is, with no more backslashes than that takes.
+fn escaped(text: &str) -> String {
+    let text = printable(text).replace('\n', " ");
+    let after_digits = text.len() - text.trim_start_matches(|c: char| c.is_ascii_digit()).len();
+    let mut out = String::new();
+    for (at, c) in text.char_indices() {
+        let is_special = match c {
+            '_' => !(text[..at].ends_with(char::is_alphanumeric) && text[at + 1..].starts_with(char::is_alphanumeric)),
+            '-' | '+' | '=' | '>' => at == 0,
+            '.' | ')' => at == after_digits && at > 0,
+            _ => "\\`*[]<&#|~$".contains(c),
+        };
+        out.extend(is_special.then_some('\\').into_iter().chain([c]));
+    }
+    out
+}
