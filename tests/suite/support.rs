@@ -12,7 +12,13 @@ pub fn project_path(relative: &str) -> PathBuf {
 
 /// The same cases on every run.
 pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(13), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(13),
+        failure_persistence: None,
+        max_shrink_time: 5_000,
+        ..Config::default()
+    }
 }
 
 /// An empty folder that is removed afterwards.
