@@ -42,11 +42,10 @@ fn in_full(own: &CharacterSheet, view: CharacterView) -> Block {
     let mut lines = vec![stats(&own.stats)];
     lines.extend(own.conditions.iter().zip(view.condition_texts).map(explained));
     lines.push(view.modifiers.iter().map(modifier).collect());
-    lines.push(view.away.then(|| paint(FAINT, "(away)")).into_iter().collect());
     if lines.iter().all(Vec::is_empty) {
-        lines.push(vec![paint(FAINT, "is here")]);
+        lines.push(vec![paint(FAINT, "has no stats")]);
     }
-    (paint(HEADING, &own.name), lines)
+    (paint(HEADING, &own.name) + &paint(FAINT, if view.away { " (away)" } else { "" }), lines)
 }
 
 /// Makes each stat as wide for one character as for all, where that takes little room.

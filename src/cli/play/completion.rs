@@ -10,7 +10,7 @@ use rustyline::hint::Hinter;
 use rustyline::validate::Validator;
 
 use super::slash::{SLASHES, Slash, first_word};
-use crate::cli::style::{FAINT, paint};
+use crate::cli::style::{FAINT, paint, width};
 use crate::compile::{Choices, Parameter, Symbol, SymbolKind};
 use crate::game::campaign::Campaign;
 use crate::words::{fold, printable};
@@ -25,6 +25,8 @@ const MOST_NUMBERS: i64 = 30;
 pub struct Vocabulary {
     ruleset: Option<Ruleset>,
     characters: Vec<EcoString>,
+    /// The columns to the right of the prompt.
+    room: usize,
 }
 
 /// Words, each of which could take the place of the last `typed` bytes before the cursor.
@@ -41,9 +43,9 @@ fn offer(typed: &str, words: impl IntoIterator<Item = String>) -> Offer {
 }
 
 impl Vocabulary {
-    pub fn of(campaign: &Campaign) -> Self {
+    pub fn of(campaign: &Campaign, room: usize) -> Self {
         let characters = campaign.members().iter().map(|member| member.name.clone()).collect();
-        Self { ruleset: Some(campaign.game().ruleset().clone()), characters }
+        Self { ruleset: Some(campaign.game().ruleset().clone()), characters, room }
     }
 
     fn complete_line(&self, ruleset: &Ruleset, line: &str) -> Offer {
@@ -94,15 +96,25 @@ impl Vocabulary {
 
     /// What may still follow a slash command or the name of a rule.
     fn hint_for(&self, ruleset: &Ruleset, line: &str) -> Option<String> {
+        let room = self.room.saturating_sub(width(line) + 2);
         let line = match line.strip_prefix('/').map(first_word) {
             Some((word, "")) => return Some(Slash::named(word)?.takes.into()),
             Some((word, command)) => Some(command).filter(|_| word.eq_ignore_ascii_case("odds"))?,
             None => line,
         };
         let code = self.after_prefix(line.rsplit(';').next()?.trim_start());
-        let open = open_parameters(rule_at_start(ruleset, code)?, first_word(code).1);
-        let declared = open.map(|parameter| format!("‹{}›", ruleset.0.sources.text(parameter.span)));
-        Some(declared.collect::<Vec<_>>().join(" "))
+        let open: Vec<&Parameter> = open_parameters(rule_at_start(ruleset, code)?, first_word(code).1).collect();
+        // A hint stays on its line: parameters shrink to their names, all but the next one first.
+        let with_declarations = |declared: usize| {
+            let show = |(index, parameter): (usize, &&Parameter)| {
+                format!(
+                    "‹{}›",
+                    ruleset.0.sources.text(if index < declared { parameter.span } else { parameter.name.span })
+                )
+            };
+            open.iter().enumerate().map(show).collect::<Vec<_>>().join(" ")
+        };
+        [open.len(), 1, 0].into_iter().map(with_declarations).find(|hint| width(hint) <= room)
     }
 }
 

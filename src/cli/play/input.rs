@@ -10,7 +10,7 @@ use rustyline::{ColorMode, CompletionType, Config, Editor};
 
 use super::completion::Vocabulary;
 use crate::cli::Done;
-use crate::cli::style::{HEADING, paint};
+use crate::cli::style::{HEADING, paint, width};
 use crate::diagnostic::line_from;
 use crate::game::campaign::Campaign;
 use crate::limits::FILE_BYTES;
@@ -38,8 +38,9 @@ pub fn check_not_interrupted() -> Result<(), Diagnostic> {
     if INTERRUPTED.load(Ordering::Relaxed) { Err(called_off()) } else { Ok(()) }
 }
 
+/// What Ctrl-C ends a command with. It is no mistake, and is shown as a plain line.
 pub fn called_off() -> Diagnostic {
-    Diagnostic::unplaced(Code::PromptUse, "the command is called off").help("Nothing has changed.")
+    Diagnostic::unplaced(Code::PromptUse, "Called off. Nothing has changed.")
 }
 
 impl Input {
@@ -65,11 +66,12 @@ impl Input {
     }
 
     /// Prompts with the name of whoever acts.
-    pub fn command(&mut self, campaign: &Campaign) -> Done<Typed> {
+    pub fn command(&mut self, campaign: &Campaign, columns: usize) -> Done<Typed> {
         let Some(editor) = &mut self.editor else { return self.answer("") };
-        editor.set_helper(Some(Vocabulary::of(campaign)));
         let acting = campaign.acting().map(|own| format!("{}{}", own.name, if own.away { " (away)" } else { "" }));
-        let typed = self.read(&format!("{}> ", acting.unwrap_or_default()))?;
+        let prompt = format!("{}> ", acting.unwrap_or_default());
+        editor.set_helper(Some(Vocabulary::of(campaign, columns.saturating_sub(width(&prompt)))));
+        let typed = self.read(&prompt)?;
         if let Typed::Line(line) = &typed {
             self.remember(line);
         }

@@ -98,10 +98,12 @@ impl Session<'_> {
         let mut any_failed = false;
         while !self.is_over {
             self.console.flush()?;
-            let done = match self.input.command(&self.saved.campaign)? {
+            let done = match self.input.command(&self.saved.campaign, self.console.columns())? {
                 Typed::Line(line) if line.is_empty() || line.starts_with('#') => continue,
                 Typed::Line(line) => {
-                    self.console.measure();
+                    if self.input.is_terminal() {
+                        self.console.measure();
+                    }
                     self.obey(&line)
                 }
                 Typed::Interrupted => Ok(self.console.line(&paint(FAINT, "/quit or Ctrl-D leaves the game."))?),
@@ -119,6 +121,9 @@ impl Session<'_> {
     fn has_succeeded(&mut self, done: Done) -> Done<bool> {
         let report = match done {
             Ok(()) => return Ok(true),
+            Err(Failure::Report(report)) if report.diagnostics() == [input::called_off()] => {
+                return self.tell(&paint(FAINT, report)).map(|()| false);
+            }
             Err(Failure::Report(report)) => report,
             Err(Failure::Usage(problem)) => Diagnostic::unplaced(Code::PromptUse, problem).into(),
             Err(Failure::Shown) => return Ok(false),

@@ -25,7 +25,7 @@ const fn slash(name: &'static str, takes: &'static str, about: &'static str, run
 }
 
 pub const SLASHES: &[Slash] = &[
-    slash("new", "NAME [STAT=VALUE…]", "Add a character", |play, rest, line| play.join(rest, line)),
+    slash("new", "NAME [STAT=N…]", "Add a character", |play, rest, line| play.join(rest, line)),
     slash("as", "NAME", "Choose who acts when a command names nobody", |play, name, line| play.act_as(name, line)),
     slash("sheet", "[NAME]", "Show stats, conditions and modifiers", |play, name, _| play.sheet(name)),
     slash("away", "NAME", "Leave someone out of `all` and of loops", |play, name, line| {
@@ -35,13 +35,13 @@ pub const SLASHES: &[Slash] = &[
     slash("remove", "NAME", "Take someone out of the game", |play, name, line| play.remove(name, line)),
     slash("undo", "", "Take back the latest roll or change", |play, _, _| play.undo()),
     slash("redo", "", "Bring back what /undo took", |play, _, _| play.redo()),
-    slash("log", "[COUNT or FILE.md]", "Show the story so far, or write it to a file", |play, rest, _| play.log(rest)),
-    slash("odds", "COMMAND", "Work out a command's odds from here, without running it", |play, command, _| {
-        play.odds(command)
+    slash("log", "[N or FILE.md]", "Show the story or its last N commands, or write it out", |play, rest, _| {
+        play.log(rest)
     }),
+    slash("odds", "COMMAND", "Work out a command's odds from here", |play, command, _| play.odds(command)),
     slash("reload", "", "Take in edits to the rules", |play, _, _| play.reload()),
     slash("save", "[FILE]", "Keep the game in a new file from now on", |play, file, _| play.save(file)),
-    slash("help", "[NAME]", "Show this, or what a rule, table, stat or condition is", |play, name, _| play.help(name)),
+    slash("help", "[NAME]", "Show this, or what a name in the rules means", |play, name, _| play.help(name)),
     slash("quit", "", "Leave", |play, _, _| play.quit()),
 ];
 
