@@ -63,7 +63,7 @@ fn shared(sheet: &Sheet) -> Option<Block> {
     (!sheet.shared.is_empty()).then(|| (paint(HEADING, "Party"), vec![stats(&sheet.shared)]))
 }
 
-fn draw(console: &mut Console, blocks: Vec<Block>) -> io::Result<()> {
+pub fn draw(console: &mut Console, blocks: Vec<Block>) -> io::Result<()> {
     let column = blocks.iter().map(|(name, _)| width(name)).max().unwrap_or(0).min(20);
     let (indent, room) = (" ".repeat(column + 2), console.columns().saturating_sub(column + 2));
     for (name, lines) in blocks {

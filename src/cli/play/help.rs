@@ -2,7 +2,7 @@
 
 use super::Session;
 use super::slash::{SLASHES, Slash};
-use crate::cli::style::{CHANGE, FAINT, HEADING, NAME, PLAIN, STRONG, pad, paint};
+use crate::cli::style::{CHANGE, FAINT, HEADING, NAME, PLAIN, STRONG, paint};
 use crate::cli::{Done, list, sheet};
 use crate::words::{compare, shortened};
 use crate::{Code, Diagnostic, Entry, Outline};
@@ -49,8 +49,8 @@ impl Session<'_> {
     fn offer(&mut self, outline: &Outline) -> Done {
         let with_parameters = |entry: &Entry| {
             let parameters = entry.parameters.iter().map(|parameter| match parameter.optional {
-                true => format!("\u{a0}[{}]", parameter.name),
-                false => format!("\u{a0}{}", parameter.name),
+                true => format!(" [{}]", parameter.name),
+                false => format!(" {}", parameter.name),
             });
             paint(NAME, &entry.name) + &paint(FAINT, parameters.collect::<String>())
         };
@@ -58,14 +58,14 @@ impl Session<'_> {
             ("Rules", outline.rules.iter().map(with_parameters).collect()),
             ("Tables", outline.tables.iter().map(|table| paint(NAME, &table.entry.name)).collect()),
             ("Stats", outline.stats.iter().map(|stat| paint(NAME, &stat.name)).collect()),
-            ("Time", outline.clocks.iter().map(|clock| paint(NAME, format!("next\u{a0}{clock}"))).collect()),
+            ("Time", outline.clocks.iter().map(|clock| paint(NAME, format!("next {clock}"))).collect()),
         ];
-        for (kind, mut names) in kinds.into_iter().filter(|(_, names)| !names.is_empty()) {
+        let block = |(kind, mut names): (&str, Vec<String>)| {
             let more = names.split_off(names.len().min(LISTED)).len();
             names.extend((more > 0).then(|| paint(FAINT, format!("and {more} more"))));
-            self.console.wrapped(&pad(&paint(HEADING, kind), 8), "        ", &names.join(", "))?;
-        }
-        Ok(())
+            (paint(HEADING, kind), vec![names])
+        };
+        Ok(sheet::draw(self.console, kinds.into_iter().filter(|(_, names)| !names.is_empty()).map(block).collect())?)
     }
 
     pub(super) fn help(&mut self, name: &str) -> Done {
