@@ -5,7 +5,7 @@ use std::fmt::Write;
 use ecow::EcoString;
 use indexmap::IndexMap;
 use rand::SeedableRng;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Rules;
 use crate::dice::Generator;
@@ -42,7 +42,9 @@ pub struct Entry {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub restores: Option<u64>,
     /// The entries that `/undo` and `/redo` would now take back.
+    #[serde(deserialize_with = "required")]
     pub undo: Option<u64>,
+    #[serde(deserialize_with = "required")]
     pub redo: Option<u64>,
     pub game: State,
 }
@@ -50,6 +52,7 @@ pub struct Entry {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct State {
+    #[serde(deserialize_with = "required")]
     pub acting: Option<EcoString>,
     /// Whether `characters` has only those who joined or changed since the entry before.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -62,6 +65,11 @@ pub struct State {
     pub seed: EcoString,
     pub dice: Dice,
     pub rules: Rules,
+}
+
+/// For a field that may be `null`, but not missing.
+fn required<'de, D: Deserializer<'de>, T: Deserialize<'de>>(field: D) -> Result<Option<T>, D::Error> {
+    Option::deserialize(field)
 }
 
 pub type Stats = IndexMap<EcoString, Stored>;

@@ -96,7 +96,7 @@ fn a_file_that_cannot_be_trusted_is_refused_and_left_alone() {
     let lines: Vec<&str> = good.split_inclusive('\n').collect();
     let with_line =
         |index: usize, line: &str| [&lines[..index], &[line], &lines[index + 1..]].concat().concat().into_bytes();
-    let cases: [(Vec<u8>, &str); 13] = [
+    let cases: [(Vec<u8>, &str); 14] = [
         (VIGIL.into(), "is not a saved game"),
         (b"{\"format\":1}\n".into(), "is not a saved game"),
         (vec![0xff, 0, 0x89, b'\n', 7], "is not a saved game"),
@@ -107,6 +107,7 @@ fn a_file_that_cannot_be_trusted_is_refused_and_left_alone() {
         (with_line(5, &format!("{}\n", &lines[5][..50])), "line 6 of `g.game` is damaged: it stops short"),
         (with_line(5, &lines[5].replace("\"nerve\":7", "\"nerve\":7.5")), "expected a whole number"),
         (with_line(5, &lines[5].replace("cards_out", "cards")), "unknown field `cards`"),
+        (with_line(5, &lines[5].replace("\"undo\":5,", "")), "missing field `undo`"),
         (with_line(5, &lines[5].replace("Bram", "ZOË")), "two characters are called"),
         (format!("{good}{}", lines[4]).into(), "entry 4 comes after entry 5"),
         (format!("{good}notes").into(), "line 7 of `g.game` is damaged"),
