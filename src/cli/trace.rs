@@ -56,6 +56,7 @@ pub fn lines(events: &[Event], value: Option<&Value>, names_characters: bool) ->
     }
     let last = value.and_then(|value| trace.workings.take(value.as_number()?));
     trace.flush();
+    trace.acting = None;
     match (last, value) {
         (Some(working), _) => trace.line(String::new(), working.with_total()),
         (None, Some(value)) => trace.line(String::new(), paint(STRONG, value)),
@@ -203,6 +204,8 @@ impl Trace {
     }
 
     fn ending(&mut self, character: &EcoString, condition: &str, how: &str) {
+        self.flush();
+        self.acting = self.acting.take().filter(|acting| acting == character);
         self.after_workings(paint(GOOD, "−"), self.whose(Some(character)) + &paint(GOOD, format!("{condition} {how}")));
     }
 

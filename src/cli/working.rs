@@ -3,7 +3,7 @@
 use ecow::EcoString;
 
 use super::style::{FAINT, GOOD, STRONG, STRUCK, paint};
-use crate::{Event, Fate, RolledDie, SumTerm};
+use crate::{Event, Fate, RolledDie, SumTerm, Term};
 
 const FACES_SHOWN: usize = 100;
 
@@ -16,6 +16,8 @@ pub struct Working {
 
 #[derive(PartialEq)]
 enum Stage {
+    /// A die with one face, which is not worth a line of its own.
+    Certain,
     /// One die, whose face is its total.
     Face,
     Roll,
@@ -30,7 +32,11 @@ impl Working {
     }
 
     pub fn with_total_if_needed(&self) -> String {
-        if matches!(self.stage, Stage::Face | Stage::Closed) { self.text.clone() } else { self.with_total() }
+        if matches!(self.stage, Stage::Certain | Stage::Face | Stage::Closed) {
+            self.text.clone()
+        } else {
+            self.with_total()
+        }
     }
 }
 
@@ -52,7 +58,9 @@ impl Workings {
                     .map(face)
                     .chain((dice.len() > FACES_SHOWN).then(|| "…".into()))
                     .collect();
-                let stage = if matches!(dice[..], [only] if only.face == *total && !notation.counts_successes()) {
+                let stage = if *notation == Term::one(1) {
+                    Stage::Certain
+                } else if matches!(dice[..], [only] if only.face == *total && !notation.counts_successes()) {
                     Stage::Face
                 } else {
                     Stage::Roll
@@ -76,7 +84,7 @@ impl Workings {
             }
             Event::Check { left, comparison, right, holds } => {
                 let [right, left] = [right, left].map(|side| {
-                    let working = (!side.label.is_empty()).then(|| self.take(side.value)).flatten();
+                    let working = side.rolled.then(|| self.take(side.value)).flatten();
                     working
                         .map_or_else(|| self.named(side.value, &side.label), |working| working.with_total_if_needed())
                 });
@@ -114,12 +122,13 @@ impl Workings {
 
     pub fn finish(&mut self) -> Vec<Working> {
         self.adjustments.clear();
-        std::mem::take(&mut self.pending)
+        self.pending.drain(..).filter(|working| working.stage != Stage::Certain).collect()
     }
 
     fn term(&mut self, term: &SumTerm, is_first: bool) -> String {
-        let is_own_roll =
-            |working: &Working| matches!(working.stage, Stage::Face | Stage::Roll) && working.total == term.value;
+        let is_own_roll = |working: &Working| {
+            matches!(working.stage, Stage::Certain | Stage::Face | Stage::Roll) && working.total == term.value
+        };
         let recent = self.pending.len().saturating_sub(32);
         let rolled = term
             .rolled

@@ -268,7 +268,7 @@ impl<'a> ScriptBuilder<'a> {
     }
 
     fn actors(&mut self, names: &[Name]) -> Vec<u32> {
-        let mut actors: Vec<u32> = vec![];
+        let mut actors = IndexSet::new();
         for name in names {
             if self.may_add && name.key == "all" && self.cast.is_empty() {
                 self.cast.push((DEFAULT_CHARACTER.into(), false));
@@ -294,10 +294,9 @@ impl<'a> ScriptBuilder<'a> {
                     Diagnostic::new(Code::UnknownName, name.span, message).help(help).suggest(&name.text, known),
                 );
             }
-            let before = actors.len();
-            named.into_iter().for_each(|who| actors.extend((!actors[..before].contains(&who)).then_some(who)));
+            actors.extend(named);
         }
-        actors
+        actors.into_iter().collect()
     }
 }
 

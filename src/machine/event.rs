@@ -89,7 +89,7 @@ pub struct SumTerm {
     pub value: i64,
     /// Whether it is taken away.
     pub subtracted: bool,
-    /// Whether it is the total of a roll.
+    /// Whether it is the total of a roll or, in a comparison, has dice in it.
     pub rolled: bool,
 }
 

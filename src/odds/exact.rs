@@ -138,7 +138,7 @@ impl<'i, C: Count> Solver<'i, C> {
     }
 
     fn risks(&self, plan: &Plan) -> Vec<Site> {
-        self.reach(plan, Reading::Nothing).risks(&self.inquiry.script.program)
+        self.reach(plan, Reading::Nothing).risks(&self.inquiry.script.program, &self.inquiry.start.world)
     }
 
     /// A lone question can often follow every risk along with its own answer.

@@ -204,12 +204,11 @@ impl<'a> Needs<'a> {
             let op = &instruction.op;
             after.fill(0);
             let (mut onward, mut parts) = (ANYWHERE, false);
-            for successor in op
-                .successors(pc as Pc)
-                .map(|successor| successor as usize)
-                .filter(|&successor| successor > pc || needed[pc])
-            {
+            for successor in op.successors(pc as Pc).map(|successor| successor as usize) {
                 after.iter_mut().zip(&live[successor * stride..]).for_each(|(word, live)| *word |= live);
+                if successor <= pc {
+                    continue;
+                }
                 parts |= onward != ANYWHERE && next[successor] != ANYWHERE && next[successor] != onward;
                 onward = onward.min(next[successor]);
             }

@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::machine::World;
 use crate::program::{
-    Arithmetic, ClockId, Finding, Function, FunctionId, Instruction, LoopKind, Op, Operand, Pc, Program, Table,
-    TableDie, TableKind, Value,
+    Arithmetic, Builtin, ClockId, Finding, Function, FunctionId, Instruction, LoopKind, Op, Operand, Pc, Program,
+    Table, TableDie, TableKind, Value,
 };
 
 /// An instruction's place in a script.
@@ -52,16 +53,19 @@ impl<'s> Reach<'s> {
     }
 
     /// Every instruction that may fail, be refused, or go on for ever.
-    pub fn risks(&self, program: &Program) -> Vec<Site> {
+    pub fn risks(&self, program: &Program, start: &World) -> Vec<Site> {
         let recursive: FxHashSet<FunctionId> =
             self.functions.iter().filter(|(_, function)| function.recursive).map(|(id, _)| *id).collect();
-        let mut risks = vec![];
+        let (mut risks, mut small_steps) = (vec![], vec![]);
+        let mut may_grow = start.stats.iter().chain(start.held.iter().flat_map(|held| &held.arguments)).any(is_vast);
         for &(id, function) in &self.functions {
             let mut sizes = Sizes::new(function);
             for (pc, Instruction { op, .. }) in (0..).zip(&function.code) {
-                let is_safe_sum = sizes.step(op, pc);
+                let sum = sizes.step(op, pc);
+                may_grow |= sum == Sum::Any || brings_vast_number(op, program);
+                small_steps.extend((sum == Sum::SmallStep).then_some((id, pc)));
                 let is_risky = match op {
-                    Op::Add { .. } | Op::Arithmetic { .. } => !is_safe_sum,
+                    Op::Add { .. } | Op::Arithmetic { .. } => sum == Sum::Any,
                     Op::Apply { builtin, .. } => builtin.can_fail(),
                     Op::Text { doubles, .. } => *doubles,
                     Op::Roll { roll, .. } => !roll.computed.is_empty(),
@@ -77,7 +81,30 @@ impl<'s> Reach<'s> {
                 risks.extend(is_risky.then_some((id, pc)));
             }
         }
+        // Small steps alone run out of steps long before they overflow.
+        risks.extend(small_steps.into_iter().filter(|_| may_grow));
         risks
+    }
+}
+
+/// Below this, no number of steps that can be run adds up to an overflow.
+const SMALL: f64 = (1 << 26) as f64;
+
+fn is_vast(value: &Value) -> bool {
+    match value {
+        Value::Number(number) => number.unsigned_abs() as f64 > SMALL * SMALL,
+        Value::Row(row) => row.cells.iter().any(is_vast),
+        other => other.items().iter().any(is_vast),
+    }
+}
+
+fn brings_vast_number(op: &Op, program: &Program) -> bool {
+    match op {
+        Op::Constant { value, .. } => is_vast(value),
+        Op::RowValue { table, .. } => program.tables[*table].rows.iter().any(|row| is_vast(&row.value)),
+        Op::Roll { roll, .. } => !roll.computed.is_empty() || roll.term.largest_total() > SMALL * SMALL,
+        Op::Apply { builtin, .. } => *builtin == Builtin::Sum,
+        _ => false,
     }
 }
 
@@ -104,6 +131,15 @@ fn always_finds(table: &Table, how: Finding) -> bool {
     }
 }
 
+/// How far an instruction's arithmetic can go.
+#[derive(Clone, Copy, PartialEq)]
+enum Sum {
+    Safe,
+    /// Adds something small to something unknown.
+    SmallStep,
+    Any,
+}
+
 /// How large each slot's number can be, within a straight run of code. It proves most sums safe
 /// from overflow, so that no question has to follow them.
 struct Sizes {
@@ -126,8 +162,7 @@ impl Sizes {
         Self { bounds: vec![(f64::INFINITY, 0); function.slots as usize], is_jumped_to, run_start: 0 }
     }
 
-    /// Takes in an instruction, and says whether its result is sure to be small.
-    fn step(&mut self, op: &Op, pc: Pc) -> bool {
+    fn step(&mut self, op: &Op, pc: Pc) -> Sum {
         self.run_start = if self.is_jumped_to[pc as usize] { pc } else { self.run_start };
         let size = |operand: &Operand| match *operand {
             Operand::Number(number) => f64::from(number).abs(),
@@ -147,7 +182,21 @@ impl Sizes {
             }
             _ => f64::INFINITY,
         };
+        let sum = match op {
+            Op::Arithmetic {
+                operator: Arithmetic::Divide | Arithmetic::Remainder | Arithmetic::DivideUp | Arithmetic::DivideNearest,
+                ..
+            } if bound.is_finite() => Sum::Safe,
+            Op::Add { .. } | Op::Arithmetic { .. } if bound <= SMALL * SMALL => Sum::Safe,
+            Op::Add { left, right, .. } | Op::Arithmetic { operator: Arithmetic::Subtract, left, right, .. }
+                if size(left).min(size(right)) <= SMALL =>
+            {
+                Sum::SmallStep
+            }
+            Op::Add { .. } | Op::Arithmetic { .. } => Sum::Any,
+            _ => Sum::Safe,
+        };
         op.output().into_iter().for_each(|slot| self.bounds[slot as usize] = (bound, pc));
-        bound < 9e18
+        sum
     }
 }

@@ -208,7 +208,9 @@ impl Subject {
         let mut games = match (ruleset, &self.game) {
             (None, None) if self.house_rules.with.is_empty() => vec![fresh(Ruleset::none())],
             (None, _) => return Err(Failure::Usage("--with and --game need a ruleset before the command".into())),
-            (Some(_), Some(_)) => return Err(Failure::Usage("--game is not built yet".into())),
+            (Some(ruleset), Some(game)) => {
+                vec![super::saved::read_game(console, game, ruleset, &self.house_rules.with)?]
+            }
             (Some(ruleset), None) => {
                 let (mut files, all) = (super::files::Files::default(), self.house_rules.over(ruleset));
                 let sides = self.compare.then_some(&all[..1]).into_iter().chain([&all[..]]);

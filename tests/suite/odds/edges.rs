@@ -16,7 +16,7 @@ fn what_has_no_end_is_cut_and_reported() {
     let twice = "stat n = 0\ntable haunt: d10\n  1-9: a sound\n    n += 1\n  10: twice\n    haunt\n    haunt\nrule main\n  haunt\n  return n";
     for (rules, request, mean) in [
         ("", Request::new("10d6!"), 42.0),
-        ("", Request::new("2d6!!kh"), 5.840_259_740_259_74),
+        ("", Request::new("2d6!!kh"), 5.8),
         ("rule main\n  let n = 1\n  while d6 < 6: n += 1\n  return n", Request::new("main"), 6.0),
         ("rule main\n  if d4 == 1: return 1 + main\n  return 0", Request::new("main"), 1.0 / 3.0),
         (twice, Request::new("main"), 1.125),
