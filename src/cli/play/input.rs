@@ -1,7 +1,7 @@
 //! Lines from a terminal, with editing and history, or from a pipe.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, IsTerminal, Read};
+use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustyline::error::ReadlineError;
@@ -111,7 +111,11 @@ impl Input {
 }
 
 fn editor() -> Result<Editor<Vocabulary, MemHistory>, Box<dyn std::error::Error + Send + Sync>> {
-    ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
+    ctrlc::set_handler(|| {
+        INTERRUPTED.store(true, Ordering::Relaxed);
+        // Ends the line that the terminal has echoed `^C` on.
+        let _ = writeln!(io::stderr());
+    })?;
     let is_plain = anstream::AutoStream::choice(&io::stdout()) == anstream::ColorChoice::Never;
     let config = Config::builder()
         .max_history_size(1000)?
