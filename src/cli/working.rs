@@ -152,6 +152,8 @@ impl Workings {
             .map(|(_, words)| words)
             .collect();
         let behind = if behind.is_empty() { String::new() } else { format!(" ({})", behind.join(", ")) };
+        let is_name = label.starts_with(char::is_alphabetic) && !label.contains(' ') || label.starts_with('(');
+        let label = if is_name || label.is_empty() { label.into() } else { format!("({label})") };
         if label.is_empty() {
             value.to_string()
         } else {

@@ -32,7 +32,7 @@ pub fn of(sides: &[Odds]) -> Vec<Bars> {
                 Some(if sides.len() > 1 { format!("{side:5}  ") } else { String::new() } + &summary((*answer)?)?)
             });
             let bars = if is_scale { scale(sides, &answers) } else { commonest(sides, &answers) };
-            charts.push(Bars { title: label.into(), summary: summary.collect(), bars, is_scale });
+            charts.push(Bars { title: label.into(), summary: summary.collect(), bars, is_scale, is_absolute: false });
         }
     }
     charts.extend((!yes_or_no.is_empty()).then(|| plain("How likely", yes_or_no)));
@@ -73,7 +73,7 @@ fn bar(label: &str, chances: Vec<Likelihood>) -> Bar {
 }
 
 fn plain(title: &str, bars: Vec<Bar>) -> Bars {
-    Bars { title: title.into(), summary: vec![], bars, is_scale: false }
+    Bars { title: title.into(), summary: vec![], bars, is_scale: false, is_absolute: true }
 }
 
 fn numbers(answer: &Answer) -> impl DoubleEndedIterator<Item = (i64, &Likelihood)> + Clone {
@@ -234,6 +234,7 @@ fn tables(sides: &[Odds]) -> Vec<Bars> {
             .then(|| format!("the first {MOST_ROWS} of {} rows; `--csv` has them all", thousands(rows.len() as u64)));
         Some(Bars {
             summary: summary.into_iter().collect(),
+            is_absolute: false,
             ..plain(&format!("Rows of {table}, at least once"), rows.values().take(MOST_ROWS).map(bar).collect())
         })
     };

@@ -16,6 +16,8 @@ pub struct Bars {
     pub bars: Vec<Bar>,
     /// Whether the bars are numbers in rising order.
     pub is_scale: bool,
+    /// Whether a full bar is certainty, and not just the likeliest of these.
+    pub is_absolute: bool,
 }
 
 pub struct Bar {
@@ -65,6 +67,14 @@ pub fn charts(findings: &Findings) -> Vec<Chart> {
     match &findings.runs[..] {
         [only] if findings.vary.is_empty() => bars::of(&only.sides).into_iter().map(Chart::Bars).collect(),
         _ => Some(sweep::of(findings)).filter(|sweep| !sweep.series.is_empty()).map(Chart::Sweep).into_iter().collect(),
+    }
+}
+
+impl Bars {
+    /// The chance that the longest bar there is room for stands for.
+    pub fn full_bar(&self) -> f64 {
+        let chances = self.bars.iter().flat_map(|bar| &bar.chances).map(|chance| chance.p);
+        if self.is_absolute { 1.0 } else { chances.fold(f64::MIN_POSITIVE, f64::max) }
     }
 }
 

@@ -140,8 +140,17 @@ impl Odds {
     pub fn run(self, console: &mut Console) -> Done {
         let (games, mut query) = self.subject.load(console)?;
         query.method = if self.exact { Method::Fractions } else { Method::Decimals };
-        let findings = self.subject.asking.find(&games, &query, |game, query| game.odds(query)).map_err(offer_sim)?;
-        self.subject.show(console, &findings, offer_sim)
+        let findings = self.subject.asking.find(&games, &query, |game, query| game.odds(query));
+        match findings.map_err(Failure::Report).and_then(|findings| self.subject.show(console, &findings)) {
+            Err(Failure::Report(report))
+                if report.diagnostics().iter().any(|own| own.code == Code::TooManyOutcomes) =>
+            {
+                console.report(&report);
+                console.aside(&format!("For an estimate, run:\n  {}", paint(STRONG, sim_command())));
+                Err(Failure::Shown)
+            }
+            done => done,
+        }
     }
 }
 
@@ -166,7 +175,7 @@ impl Sim {
         let findings =
             self.subject.asking.find(&games, &query, |game, query| game.simulate(query, self.trials, seed, &progress));
         bar.finish_and_clear();
-        self.subject.show(console, &Findings { seed: Some(seed), ..findings? }, |report| report)
+        self.subject.show(console, &Findings { seed: Some(seed), ..findings? })
     }
 }
 
@@ -184,7 +193,7 @@ pub fn at_prompt(console: &mut Console, game: &Game, line: &str) -> Done {
     query.method = if flags.exact { Method::Fractions } else { Method::Decimals };
     let findings = flags.asking.find(&[game], &query, |game, query| game.odds(query))?;
     findings.draw(console)?;
-    findings.conclude(console, |report| report)
+    findings.conclude(console)
 }
 
 impl Subject {
@@ -222,7 +231,7 @@ impl Subject {
         Ok((games, query))
     }
 
-    fn show(&self, console: &mut Console, findings: &Findings, advise: fn(Report) -> Report) -> Done {
+    fn show(&self, console: &mut Console, findings: &Findings) -> Done {
         if let Some(path) = &self.plot {
             let write = || {
                 let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
@@ -241,7 +250,7 @@ impl Subject {
             (_, true) => data::csv(console, findings),
             _ => findings.draw(console),
         }?;
-        findings.conclude(console, advise)
+        findings.conclude(console)
     }
 }
 
@@ -323,7 +332,7 @@ impl Findings<'_> {
     }
 
     /// Shows the diagnostic of each failure. An error, or a part left unanswered, fails the command.
-    fn conclude(&self, console: &mut Console, advise: fn(Report) -> Report) -> Done {
+    fn conclude(&self, console: &mut Console) -> Done {
         let mut shown = vec![];
         for stop in self.all().flat_map(|odds| &odds.failures) {
             let place = stop.report.diagnostics().first().map(|failure| (stop.report.place(failure), stop.code));
@@ -344,17 +353,14 @@ impl Findings<'_> {
                 BAD,
                 format!("\nLeft out of this report: {}.", listed(odds.unanswered.iter().take(12), "and")),
             ));
-            return Err(advise(too_large).into());
+            return Err(too_large.into());
         }
         if self.all().flat_map(|odds| &odds.failures).any(|stop| !stop.refused) { Err(Failure::Shown) } else { Ok(()) }
     }
 }
 
-/// Adds the `sim` command for the same question to a report that it is too large.
-fn offer_sim(report: Report) -> Report {
-    if report.diagnostics().iter().all(|failure| failure.code != Code::TooManyOutcomes) {
-        return report;
-    }
+/// The running `odds` command as a `sim` command, ready to paste into a shell.
+fn sim_command() -> String {
     let mut words: Vec<String> = std::env::args_os()
         .skip(1)
         .map(|word| word.to_string_lossy().into_owned())
@@ -365,5 +371,5 @@ fn offer_sim(report: Report) -> Report {
         |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./=,+:%".contains(c));
     let quoted =
         |word: &String| if is_plain(word) { word.clone() } else { format!("'{}'", word.replace('\'', "'\\''")) };
-    report.with_note(&format!("tablet {}", words.iter().map(quoted).collect::<Vec<_>>().join(" ")))
+    format!("tablet {}", words.iter().map(quoted).collect::<Vec<_>>().join(" "))
 }

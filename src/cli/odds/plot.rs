@@ -128,7 +128,7 @@ impl Page {
         let sides = chart.bars.first().map_or(1, |bar| bar.chances.len());
         self.heading(&chart.title, &chart.summary, sides);
         let labels: Vec<&str> = chart.bars.iter().map(|bar| bar.label.as_str()).collect();
-        let (y, step) = self.axes(("chance", Unit::Chance), (0.0, highest(chart)), &chart.title, &labels);
+        let (y, step) = self.axes(("chance", Unit::Chance), (0.0, chart.full_bar()), &chart.title, &labels);
         for (index, bar) in chart.bars.iter().enumerate() {
             for (side, chance) in bar.chances.iter().enumerate() {
                 let width = step * 0.8 / sides as f64;
@@ -146,7 +146,7 @@ impl Page {
         self.heading(&chart.title, &chart.summary, sides);
         let (left, length, step) = (320.0, WIDTH - 400.0, 6.0 + 13.0 * sides as f64);
         let (marks, top, bottom) =
-            (marks(0.0, highest(chart), Unit::Chance), self.y - 8.0, self.y - 8.0 + step * chart.bars.len() as f64);
+            (marks(0.0, chart.full_bar(), Unit::Chance), self.y - 8.0, self.y - 8.0 + step * chart.bars.len() as f64);
         let x = |p: f64| left + p / marks[marks.len() - 1].0 * length;
         for (p, label) in &marks {
             self.rule((x(*p), top), (x(*p), bottom));
@@ -220,10 +220,6 @@ impl Page {
         self.text((left + width * across.values.len() as f64 / 2.0, bottom + 32.0), "middle", &across.name);
         self.y = bottom + 36.0;
     }
-}
-
-fn highest(chart: &Bars) -> f64 {
-    chart.bars.iter().flat_map(|bar| &bar.chances).map(|chance| chance.p).fold(0.0, f64::max)
 }
 
 /// Two or more round numbers that span a range, with their labels.

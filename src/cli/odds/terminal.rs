@@ -67,7 +67,7 @@ pub fn draw(console: &mut Console, chart: &Chart) -> io::Result<()> {
     }
 }
 
-fn draw_bars(console: &mut Console, Bars { title, summary, bars, is_scale }: &Bars) -> io::Result<()> {
+fn draw_bars(console: &mut Console, chart @ Bars { title, summary, bars, is_scale, .. }: &Bars) -> io::Result<()> {
     console.line("")?;
     console.wrapped("", "", &paint(HEADING, title))?;
     summary.iter().try_for_each(|line| console.wrapped("  ", "    ", &paint(PLAIN, line)))?;
@@ -95,7 +95,7 @@ fn draw_bars(console: &mut Console, Bars { title, summary, bars, is_scale }: &Ba
     let has_notes = bars.iter().any(|bar| !bar.note.is_empty());
     let free = room.saturating_sub(total_width(&before) + total_width(&after) + 2);
     let length = if has_notes { (free / 3).clamp(6, 20) } else { free.clamp(10, 40) };
-    let longest = bars.iter().flat_map(|bar| &bar.chances).map(|chance| chance.p).fold(f64::MIN_POSITIVE, f64::max);
+    let longest = chart.full_bar();
     before.push(column("", false, &|bar| match &bar.chances[..] {
         [base, house] => compared_bar(base.p / longest, house.p / longest, length),
         chances => solid_bar(chances[0].p / longest * length as f64),
