@@ -37,7 +37,9 @@ impl Completions {
 fn with_offers(argument: Arg) -> Arg {
     let value = argument.get_value_names().and_then(<[_]>::first).map(|name| name.to_string());
     match value.as_deref() {
-        Some("RULESET" | "FILE") => argument.value_hint(ValueHint::FilePath),
+        Some(value) if value.contains("RULESET") || value.starts_with("FILE") => {
+            argument.value_hint(ValueHint::FilePath)
+        }
         Some("CODE") => argument.value_parser(PossibleValuesParser::new(Code::ALL.iter().map(|code| code.name()))),
         _ => argument,
     }

@@ -17,6 +17,7 @@ ruleset \"{TITLE}\"
 #   tablet list {FILE}
 #   tablet run {FILE}
 #   tablet check {FILE}
+
 ";
 
 /// The text of house rules for `base`, to be saved as `file`.
@@ -27,16 +28,17 @@ pub fn over(base: &str, file: &Path) -> Done<String> {
     let ruleset = HouseRules::default().load(base)?;
     let is_built_in = Ruleset::built_in_names().any(|name| name == base);
     let used = if is_built_in { base.into() } else { format!("\"{}\"", path_from(file, base)?) };
-    let mut text = format!("{OPENING}use {used}\n");
+    let mut text =
+        format!("{OPENING}use {used}\n\n# To try one of the changes below, take the # off its lines, and edit it.\n");
     let compiled = &*ruleset.0;
     let lessons: [(&str, fn(&Compiled, &Symbol) -> Option<String>); 3] = [
-        ("`override` replaces a stat, table, condition or rule.", stat),
-        ("`amend` changes or adds some rows of a table, and keeps the rest.", table),
-        ("In a rule, `original` runs the one that it replaces.", rule),
+        ("`override` replaces a stat, table, condition or rule:", stat),
+        ("`amend` changes or adds some rows of a table, and keeps the rest:", table),
+        ("In a rule, `original` runs the one that it replaces:", rule),
     ];
     for (lesson, example) in lessons {
         if let Some(example) = compiled.catalog.declared().find_map(|symbol| example(compiled, symbol)) {
-            text += &format!("\n# {lesson} To try it, take the # off:\n\n");
+            text += &format!("\n# {lesson}\n");
             text.extend(example.lines().map(|line| format!("# {line}\n")));
         }
     }
@@ -46,8 +48,8 @@ pub fn over(base: &str, file: &Path) -> Done<String> {
 fn stat(compiled: &Compiled, symbol: &Symbol) -> Option<String> {
     let SymbolKind::Stat(stat) = symbol.kind else { return None };
     let (stat, definition) = (&compiled.program.stats[stat], compiled.sources.text(symbol.definition?));
-    (stat.value_type == Type::Number && !stat.hidden && !stat.shared && !symbol.name.contains('.'))
-        .then(|| format!("override stat {} {}", symbol.name, definition.trim()))
+    (stat.value_type == Type::Number && !stat.is_scores && !stat.hidden && !stat.shared && !symbol.name.contains('.'))
+        .then(|| format!("override stat {} = {}", symbol.name, definition.trim()))
 }
 
 fn table(compiled: &Compiled, symbol: &Symbol) -> Option<String> {

@@ -66,6 +66,8 @@ impl<'p, 's> Spacer<'p, 's> {
                 let inside = written.strip_prefix(QUOTES).and_then(|inside| inside.strip_suffix(QUOTES));
                 self.word(&format!("\"{}\"", inside.unwrap_or_default()));
             }
+            Rule::name if node == Rule::header_line => self.word(&plain(written)),
+            Rule::type_name => self.word(&plain(written)),
             Rule::name | Rule::number | Rule::dice | Rule::character | Rule::score_name => self.word(written.trim()),
             // The stat's type decides whether this is an expression or bare text.
             Rule::expression if node == Rule::setting => self.word(written),
@@ -94,8 +96,9 @@ impl<'p, 's> Spacer<'p, 's> {
             let (before, after) = (&self.code[..part.as_span().start()], &self.code[part.as_span().end()..]);
             part.as_str() == "/" && !before.ends_with(char::is_whitespace) && !after.starts_with(char::is_whitespace)
         };
-        parts.clone().any(|part| is_tight_slash(&part))
-            && (self.open_brackets > 0 || parts.into_iter().any(|part| part.as_rule() == Rule::dice))
+        let mut from_slash = parts.skip_while(|part| !is_tight_slash(part));
+        from_slash.next().is_some()
+            && (self.open_brackets > 0 || from_slash.take(2).any(|part| part.as_rule() == Rule::dice))
     }
 
     /// Text to the end of the line. Only the indentation after a closing `\` changes.

@@ -1,0 +1,1 @@
+autocmd BufRead,BufNewFile *.tbl set filetype=tablet
