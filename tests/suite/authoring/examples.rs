@@ -1,7 +1,7 @@
 //! Runs every example in `README.md` and `docs/`.
 //!
 //! - A `tablet` block is a whole ruleset that passes `check` and `test`; a `tablet,wrong` block must fail `check`.
-//!   A first line `# file: NAME.tbl` saves it for the rest of its page.
+//!   A first line `# file: NAME.tbl` saves it for the rest of its page, and `# add to: NAME.tbl` adds it to that file.
 //! - A `console` block holds `$ tablet …` lines, each followed by what it prints, where a line `...` stands for any
 //!   lines. A command may end in `< FILE` or `> FILE`.
 //! - A block of any other kind is saved if the line above it is `<!-- file: NAME -->`, and is not run.
@@ -100,8 +100,12 @@ impl<'p> Trial<'p> {
 
     fn ruleset(&mut self, body: Range<usize>, is_right: bool) {
         let text = &self.page[body.clone()];
-        let name = text.lines().next().and_then(|first| first.strip_prefix("# file: ")).unwrap_or("example.tbl");
-        self.folder.write(name, text);
+        let first = text.lines().next().unwrap_or_default();
+        let (name, earlier) = match first.strip_prefix("# add to: ") {
+            Some(name) => (name, self.folder.read(name) + "\n"),
+            None => (first.strip_prefix("# file: ").unwrap_or("example.tbl"), String::new()),
+        };
+        self.folder.write(name, earlier + text);
         let has_tests = text.lines().any(|line| line.starts_with("test "));
         let jobs: &[&str] = if is_right && has_tests { &["check", "test"] } else { &["check"] };
         for job in jobs {
