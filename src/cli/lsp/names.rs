@@ -54,7 +54,7 @@ fn key(analysis: &Analysis, span: Span) -> Key<'_> {
     (analysis.key(span.file), span.start)
 }
 
-/// Every ruleset that mentions one declaration.
+/// Every ruleset that mentions one declaration, or may do so in a line that has a mistake.
 ///
 /// Each is compiled on its own, since what a house rule replaces is not compiled with that house rule.
 pub struct Search {
@@ -85,7 +85,7 @@ impl Search {
             }
             let analysis = Analysis::of(&file, &|identity| workspace.text(identity));
             if analysis.mentions().iter().any(|mention| key(&analysis, mention.declared) == (home, start))
-                || analysis.compiled().catalog.roots.is_empty() && analysis.has_read(home)
+                || analysis.first_error().is_some() && analysis.has_read(home)
             {
                 pending.extend(analysis.files().filter(|used| seen.insert(used.identity.clone())));
                 rulesets.push((file, analysis));

@@ -20,6 +20,9 @@ ruleset \"{TITLE}\"
 
 ";
 
+/// A change to this declaration, if it is of a kind that makes a plain example.
+type Example = fn(&Compiled, &Symbol) -> Option<String>;
+
 /// The text of house rules for `base`, to be saved as `file`.
 pub fn over(base: &str, file: &Path) -> Done<String> {
     if base == "-" {
@@ -31,7 +34,7 @@ pub fn over(base: &str, file: &Path) -> Done<String> {
     let mut text =
         format!("{OPENING}use {used}\n\n# To try one of the changes below, take the # off its lines, and edit it.\n");
     let compiled = &*ruleset.0;
-    let lessons: [(&str, fn(&Compiled, &Symbol) -> Option<String>); 3] = [
+    let lessons: [(&str, Example); 3] = [
         ("`override` replaces a stat, table, condition or rule:", stat),
         ("`amend` changes or adds some rows of a table, and keeps the rest:", table),
         ("In a rule, `original` runs the one that it replaces:", rule),

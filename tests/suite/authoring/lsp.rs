@@ -209,6 +209,9 @@ fn a_rename_that_would_change_the_meaning_is_refused() {
         let refusal = renamed(editor.type_in("a.tbl", text), name).unwrap_err();
         assert!(refusal.contains(reason), "{text}: {refusal}");
     }
+    editor.folder.write("torn.tbl", "use \"base.tbl\"\ndefine x = nerve +\n");
+    let refusal = renamed(editor.type_in("a.tbl", "use \"base.tbl\"\ndefine y = ner¦ve"), "grit").unwrap_err();
+    assert!(refusal.contains("torn.tbl"), "{refusal}");
 }
 
 #[test]
