@@ -25,6 +25,7 @@ macro_rules! codes {
 
 codes! {
     Unreadable = "file::unreadable",
+    EmptyFile = "file::empty",
     UseCycle = "file::cycle",
 
     Unwritable = "file::unwritable",
@@ -38,6 +39,11 @@ codes! {
     Unclosed = "syntax::unclosed",
     Misplaced = "syntax::misplaced",
     EmptyBlock = "syntax::empty_block",
+    Spelling = "syntax::spelling",
+    Comment = "syntax::comment",
+    MissingSay = "syntax::missing_say",
+    NotARow = "syntax::row",
+    PastedTable = "syntax::pasted_table",
 
     ReadingReroll = "reading::reroll",
     ReadingComparison = "reading::comparison",
@@ -66,6 +72,7 @@ codes! {
     NoItem = "value::no_item",
     Arguments = "rule::arguments",
     Refused = "rule::refused",
+    Endless = "rule::endless",
 
     ImpossibleDice = "dice::impossible",
     GivenDice = "dice::given",
@@ -103,6 +110,7 @@ codes! {
     TableInBrackets = "warning::table_in_brackets",
     RolledTwice = "warning::rolled_twice",
     DroppedStatements = "warning::dropped_statements",
+    NeverEqual = "warning::never_equal",
 }
 
 impl Code {

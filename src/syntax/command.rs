@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::grammar::{Parsed, Rule, Snippet, is_usable_name};
 use super::layout::{Indent, Layout};
+use super::mistakes::first_word;
 use super::parser::Parser;
 use super::text::QUOTES;
 use super::tree::{CommandPart, Name, Path, Setting, StatementKind, Word};
@@ -89,8 +90,7 @@ impl CommandContext<'_> {
             })
             .collect();
         let could_be_a_name = |name: &Name| {
-            let first = name.text.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
-            is_usable_name(first) && name.text.chars().all(|c| c.is_alphanumeric() || " '’-._".contains(c))
+            is_usable_name(first_word(&name.text)) && name.text.chars().all(|c| c.is_alphanumeric() || " '’-._".contains(c))
         };
         let is_call = self.called_by(code).is_some();
         if names.iter().all(|name| (self.is_character)(&name.text) || !is_call && could_be_a_name(name)) {
@@ -112,7 +112,7 @@ impl CommandContext<'_> {
 
     /// `dread 20`, unless the words after the rule's name make an ordinary statement of it.
     pub(super) fn short_form(&self, code: Snippet) -> Option<Parsed<StatementKind>> {
-        let (path, callable, mut rest) = self.called_by(code)?;
+        let Some((path, callable, mut rest)) = self.called_by(code) else { return unknown_call(code).map(Ok) };
         let Callable::Rule { parameters } = callable else {
             let (table, number) = (code.text_of(path.span()), rest.text);
             let readings = [
@@ -182,6 +182,14 @@ impl CommandContext<'_> {
         let start = code.span.start as usize;
         self.shell_words.iter().find(|word| word.contains(&(start + at))).map(|word| at..word.end - start)
     }
+}
+
+/// `dred 20`: a short form but for its first word, so that the mistake is reported as one of that name.
+fn unknown_call(code: Snippet) -> Option<StatementKind> {
+    let (name, rest) = code.text.split_once(' ').filter(|(name, _)| is_usable_name(name))?;
+    let is_value = rest.starts_with(|c: char| c.is_alphanumeric() || QUOTES.contains(&c));
+    let is_call = is_value && code.matches(Rule::statement_line).is_none();
+is_call.then(|| StatementKind::Words(Path(vec![code.part(0..name.len()).as_name()]), vec![]))
 }
 
 /// The length of the quoted text that this starts with, if its quote is ever closed.

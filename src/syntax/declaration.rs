@@ -2,6 +2,7 @@
 
 use super::grammar::{Pair, Pairs, Parsed, Rule, Snippet, take};
 use super::layout::{Indent, Line};
+use super::mistakes::starts_declaration;
 use super::parser::Parser;
 use super::tree::*;
 use crate::diagnostic::{Code, Diagnostic};
@@ -10,27 +11,24 @@ const HEADER_FIELDS: [&str; 4] = ["about", "by", "source", "license"];
 
 impl<'s> Parser<'s, '_> {
     pub fn declarations(&mut self) -> Vec<Declaration> {
-        let mut declarations = vec![];
-        let mut after_stray_line = false;
+        let mut declarations: Vec<Declaration> = vec![];
+        let mut after_unread_line = false;
         while let Some(Line { indent, mut code, docs }) = self.next_line() {
             let mistakes = self.mistakes;
             self.misindented = false;
             let head = self.parse(&mut code, Rule::declaration_line);
-            let stray = head.as_ref().is_err_and(|mistake| mistake.code == Code::Misplaced);
-            // A run of unindented rows or statements is one mistake, and the empty block above may have shown it.
-            let kind = if stray && after_stray_line {
-                self.pass_over(code);
-                None
-            } else {
-                let kind = head.and_then(|mut head| self.declaration(code, code.next(&mut head)?, indent));
-                self.keep(code, kind)
-            };
-            after_stray_line = stray || self.misindented;
+            let kind = head.and_then(|mut head| self.declaration(code, code.next(&mut head)?, indent));
+            let kind = self.keep_in_run(code, kind, after_unread_line);
+            after_unread_line = kind.is_none();
             match kind {
                 Some(kind) => {
                     declarations.push(Declaration { kind, span: code.span, docs, incomplete: self.mistakes > mistakes })
                 }
-                None => self.skip_under(indent),
+                None => {
+                    // It may have been meant as a line of the declaration above.
+                    declarations.last_mut().into_iter().for_each(|above| above.incomplete |= !starts_declaration(code.text));
+                    self.skip_under(indent)
+                }
             }
             if !indent.0.is_empty() && !self.misindented && self.mistakes == mistakes {
                 let mistake = Diagnostic::new(Code::Indent, code.span, "a declaration starts at the left margin");
@@ -89,7 +87,10 @@ impl<'s> Parser<'s, '_> {
             parts.clone().map(|part| part.as_rule()).take_while(|&rule| rule != Rule::path).collect();
         let path = code.path(code.next(&mut parts.by_ref().skip(marks.len()))?);
         let parameters = take(&mut parts, Rule::parameters).into_iter().flat_map(Pair::into_inner);
-        let parameters = parameters.map(|parameter| code.parameter(parameter)).collect::<Parsed<_>>()?;
+        let parameters: Vec<_> = parameters.map(|parameter| code.parameter(parameter)).collect::<Parsed<_>>()?;
+        if let (Rule::table, [only]) = (rule, &parameters[..]) {
+            code.check_not_a_die(&path, &only.name)?;
+        }
         let item = match rule {
             Rule::modifier => Item::Modifier,
             Rule::define => Item::Define(code.expression(code.next(&mut parts)?, 0)?),
@@ -126,7 +127,7 @@ impl<'s> Parser<'s, '_> {
 
     fn header(&mut self, indent: Indent<'s>) -> Vec<(Name, ecow::EcoString)> {
         let mut fields = vec![];
-        self.each_line(indent, |parser, Line { code, .. }| {
+        self.each_line(indent, |parser, Line { code, indent, .. }| {
             let field = code.parse(Rule::header_line).and_then(|mut parts| {
                 let mut name = code.name(&code.next(&mut parts)?);
                 name.key = name.key.replace("licence", "license");
@@ -142,7 +143,8 @@ impl<'s> Parser<'s, '_> {
                 }
                 Ok((name, code.title(code.next(&mut parts)?)))
             });
-            fields.extend(parser.keep(code, field));
+            parser.skip_if_unclear(&field, indent);
+fields.extend(parser.keep(code, field));
         });
         fields
     }
@@ -173,6 +175,16 @@ impl<'s> Parser<'s, '_> {
 }
 
 impl<'s> Snippet<'s> {
+    /// `table omen (d6)`, as a book heads it.
+    fn check_not_a_die(self, table: &Path, parameter: &Name) -> Parsed<()> {
+        if Snippet::loose(&parameter.text).matches(Rule::dice_word).is_none() {
+            return Ok(());
+        }
+        let mended = format!("{}: {}", self.text_of(self.span.to(table.span())), parameter.text);
+        let mistake = Diagnostic::new(Code::Spelling, parameter.span, "a table's die comes after a `:`");
+        Err(mistake.help(format!("Write `{mended}`")).fix(self.span, mended))
+    }
+
     fn parameter(self, parameter: Pair<'s>) -> Parsed<Parameter> {
         let mut parts = parameter.into_inner();
         Ok(Parameter {

@@ -35,6 +35,11 @@ impl<'s> Snippet<'s> {
         Self { text: &file_text[span.range()], span }
     }
 
+    /// Text that stands in no file.
+    pub fn loose(text: &'s str) -> Self {
+        Self { text, span: Span::new(0, 0..text.len()) }
+    }
+
     pub fn parse(self, rule: Rule) -> Parsed<Pairs<'s>> {
         self.attempt(rule)?.map_err(|error| mistakes::explain(self, rule, &error))
     }
@@ -44,7 +49,7 @@ impl<'s> Snippet<'s> {
         self.attempt(rule).ok()?.ok()
     }
 
-    fn attempt(self, rule: Rule) -> Parsed<Result<Pairs<'s>, pest::error::Error<Rule>>> {
+    pub fn attempt(self, rule: Rule) -> Parsed<Result<Pairs<'s>, pest::error::Error<Rule>>> {
         // A shorter line cannot nest deeply enough to matter.
         if self.text.len() <= NESTING {
             return Ok(Grammar::parse(rule, self.text));

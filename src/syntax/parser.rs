@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use super::command::CommandContext;
 use super::grammar::{Pairs, Parsed, Rule, Snippet, too_deep};
 use super::layout::{Depth, Indent, Layout, Line};
+use super::mistakes::first_word;
 use super::tree::{Expr, File};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, FileId, Span};
 use crate::limits::{NESTING, with_stack};
@@ -14,7 +15,7 @@ use crate::words::fold;
 pub fn parse_file(text: &str, file: FileId, diagnostics: &mut Diagnostics) -> File {
     let mut parser = Parser::new(Layout::new(text, file), diagnostics);
     let declarations = parser.declarations();
-    File { declarations, unread_words: parser.unread_words }
+    File { declarations, unread_words: parser.unread_words, unread_use: parser.unread_use }
 }
 
 /// Parses a part of a file or a command as one expression.
@@ -27,6 +28,8 @@ pub struct Parser<'s, 'd> {
     pub layout: Layout<'s>,
     diagnostics: &'d mut Diagnostics,
     unread_words: FxHashSet<EcoString>,
+unread_use: bool,
+last_mistake: Option<Code>,
     /// How many mistakes this parser has met, reported or not.
     pub mistakes: usize,
     /// Whether this declaration's indentation is already known to be wrong.
@@ -43,8 +46,7 @@ impl<'s, 'd> Parser<'s, 'd> {
         Self {
             layout,
             diagnostics,
-            unread_words,
-            mistakes: 0,
+            unread_words, unread_use: false, last_mistake: None, mistakes: 0,
             misindented: false,
             in_test: false,
             command: None,
@@ -54,32 +56,73 @@ impl<'s, 'd> Parser<'s, 'd> {
 
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.mistakes += 1;
+        self.last_mistake = Some(diagnostic.code);
         self.diagnostics.push(diagnostic);
     }
 
     /// The result of reading `code`, or nothing once its mistake is reported.
     pub fn keep<T>(&mut self, code: Snippet, result: Parsed<T>) -> Option<T> {
-        let failed = |diagnostic| {
-            self.report(diagnostic);
-            self.pass_over(code);
-        };
-        result.map_err(failed).ok()
+        self.keep_in_run(code, result, false)
     }
 
-    pub fn pass_over(&mut self, code: Snippet) {
+    /// Like [`Parser::keep`], but lines in a row that are all typed in the same wrong way are one mistake.
+    pub fn keep_in_run<T>(&mut self, code: Snippet, result: Parsed<T>, after_unread_line: bool) -> Option<T> {
+        let mistake = match result {
+            Ok(read) => return Some(read),
+            Err(mistake) => mistake,
+        };
+        let meant = mistake.fixes.iter().find(|fix| fix.span == code.span).map_or(code.text, |fix| &fix.text);
+        self.unread_use |= first_word(meant).eq_ignore_ascii_case("use");
+        self.pass_over(meant);
+        self.pass_over(code.text);
+        let goes_on = match mistake.code {
+            Code::Misplaced => true,
+            Code::NotARow | Code::Comment | Code::PastedTable | Code::MissingSay => self.last_mistake == Some(mistake.code),
+            _ => false,
+        };
+        if !(goes_on && after_unread_line) {
+            self.report(mistake);
+        }
+        None
+    }
+
+    fn pass_over(&mut self, code: &str) {
         self.mistakes += 1;
-        let words = code.text.split(|c: char| c.is_ascii() && !c.is_alphanumeric() && c != '_' || c.is_whitespace());
+        let words = code.split(|c: char| c.is_ascii() && !c.is_alphanumeric() && c != '_' || c.is_whitespace());
         self.unread_words.extend(words.map(fold));
     }
 
     /// Parses the line just taken. If it stops inside brackets, `code` grows to where they close.
     pub fn parse(&mut self, code: &mut Snippet<'s>, rule: Rule) -> Parsed<Pairs<'s>> {
         code.parse(rule).or_else(|mistake| {
-            let (joined, after) =
-                self.layout.closing_brackets(*code).filter(|_| mistake.code == Code::Unclosed).ok_or(mistake)?;
+            let closing = (mistake.code == Code::Unclosed).then(|| self.layout.closing_brackets(*code)).flatten();
+            let Some((joined, after)) = closing else { return Err(mistake) };
+            let parsed = joined.parse(rule);
+            // Otherwise the bracket that seems to close it is a stray one in some later text.
+            if parsed.is_err() && !joined.text.trim_end_matches(':').ends_with([')', ']']) {
+                return Err(mistake);
+            }
             (*code, self.layout) = (joined, after);
-            joined.parse(rule)
+            parsed
         })
+    }
+
+    /// Passes over the lines under one that did not parse, if its mistake leaves it unclear what they are.
+    pub fn skip_if_unclear<T>(&mut self, read: &Parsed<T>, indent: Indent<'s>) {
+        if read.as_ref().is_err_and(|mistake| matches!(mistake.code, Code::Unclosed | Code::Indent | Code::Comment)) {
+            self.skip_under(indent);
+        }
+    }
+
+    /// Reports a block with nothing in it, unless the next line is the one to blame for not being indented.
+    pub fn report_empty(&mut self, empty: Diagnostic) {
+        let is_stray = |next: &Line| {
+            let mistake = || next.code.parse(Rule::declaration_line).err().map(|mistake| mistake.code);
+            next.indent.0.is_empty() && matches!(mistake(), Some(Code::Misplaced | Code::Comment | Code::PastedTable))
+        };
+        if !std::mem::replace(&mut self.misindented, true) && !self.layout.peek().is_some_and(is_stray) {
+            self.report(empty);
+        }
     }
 
     /// Hands over each line of the block under a line with this indent. Says whether there was one.
@@ -115,7 +158,7 @@ impl<'s, 'd> Parser<'s, 'd> {
 
     pub fn skip_under(&mut self, outer: Indent<'s>) {
         while let Some(line) = self.take_under(outer) {
-            self.pass_over(line.code);
+            self.pass_over(line.code.text);
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::grammar::{Pair, Parsed, Rule, Snippet, take};
 use super::layout::{Indent, Line};
+use super::mistakes::first_word;
 use super::parser::Parser;
 use super::tree::*;
 use crate::diagnostic::{Code, Diagnostic};
@@ -35,25 +36,24 @@ impl<'s> Parser<'s, '_> {
 
     fn row(&mut self, Line { indent, mut code, .. }: Line<'s>, after_unread_row: bool) -> Option<Row> {
         let row = self.parse(&mut code, Rule::row_line).and_then(|mut row| code.row(code.next(&mut row)?));
-        // Rows that are all typed in the same wrong way are one mistake.
-        let row = match row {
-            Err(mistake) if after_unread_row && mistake.code == Code::Misplaced => None,
-            row => self.keep(code, row),
-        };
-        let under = self.under_row(indent);
+        self.skip_if_unclear(&row, indent);
+let row = self.keep_in_run(code, row, after_unread_row);
+let under = self.under_row(indent);
         Some(Row { under, ..row? })
     }
 
     fn under_row(&mut self, indent: Indent<'s>) -> Option<Box<UnderRow>> {
         let mut under = UnderRow::default();
-        let mut after_statement = false;
+        let (mut after_statement, mut after_unread_row) = (false, false);
         let any = self.each_line(indent, |parser, line| {
             let may_be_else = after_statement && super::statement::awaits_else(&under.statements);
             after_statement = !starts_like_a_row(line.code.text, may_be_else);
             if after_statement {
                 parser.statement(line.code, line.indent, &mut under.statements);
             } else {
-                under.rows.extend(parser.row(line, false));
+                let row = parser.row(line, after_unread_row);
+after_unread_row = row.is_none();
+under.rows.extend(row);
             }
         });
         any.then(|| Box::new(under))
@@ -62,8 +62,7 @@ impl<'s> Parser<'s, '_> {
 
 /// Every statement starts with a letter, and no row does but `else`.
 fn starts_like_a_row(code: &str, else_is_a_statement: bool) -> bool {
-    let word = code.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
-    if word.eq_ignore_ascii_case("else") { !else_is_a_statement } else { !code.starts_with(char::is_alphabetic) }
+    if first_word(code).eq_ignore_ascii_case("else") { !else_is_a_statement } else { !code.starts_with(char::is_alphabetic) }
 }
 
 impl<'s> Snippet<'s> {

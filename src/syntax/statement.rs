@@ -1,7 +1,8 @@
 //! Statements and their blocks.
 
 use super::grammar::{Pair, Pairs, Parsed, Rule, Snippet, take};
-use super::layout::Indent;
+use super::layout::{Depth, Indent};
+use super::mistakes::misspelt_else;
 use super::parser::Parser;
 use super::tree::*;
 use crate::diagnostic::{Code, Diagnostic};
@@ -32,12 +33,6 @@ impl<'s> Parser<'s, '_> {
         block
     }
 
-    pub fn report_empty(&mut self, empty: Diagnostic) {
-        if !std::mem::replace(&mut self.misindented, true) {
-            self.report(empty);
-        }
-    }
-
     fn statements_under(&mut self, indent: Indent<'s>) -> Block {
         let mut block = vec![];
         self.each_line(indent, |parser, line| parser.statement(line.code, line.indent, &mut block));
@@ -46,7 +41,8 @@ impl<'s> Parser<'s, '_> {
 
     /// The statement after a head's colon, or else the block under it.
     pub fn body(&mut self, head: Snippet<'s>, mut parts: Pairs<'s>, indent: Indent<'s>) -> Block {
-        let Some(rest) = take(&mut parts, Rule::rest) else { return self.block(head, indent) };
+        let rest = take(&mut parts, Rule::rest).filter(|rest| !rest.as_str().is_empty());
+let Some(rest) = rest else { return self.block(head, indent) };
         let (rest, mut block) = (head.snippet_of(&rest), vec![]);
         self.nested(rest, |parser| parser.statement(rest, indent, &mut block));
         block
@@ -63,11 +59,16 @@ impl<'s> Parser<'s, '_> {
             if line.as_rule() == Rule::else_ {
                 return self.else_line(code, line.into_inner(), indent, block);
             }
+            if line.as_rule() == Rule::action && self.layout.peek().is_some_and(|next| next.indent.beside(indent) == Depth::Deeper) {
+                misspelt_else(code).map_or(Ok(()), Err)?;
+            }
             let span = code.span_of(&line);
             block.push(Statement { kind: self.statement_kind(code, line, indent)?, span });
             Ok(())
         });
-        if self.keep(code, read).is_none() {
+        self.skip_if_unclear(&read, indent);
+        let after_unread_line = matches!(block.last(), Some(Statement { kind: StatementKind::Unread(_), .. }));
+        if self.keep_in_run(code, read, after_unread_line).is_none() {
             block.push(Statement { kind: StatementKind::Unread(self.statements_under(indent)), span: code.span });
         }
     }

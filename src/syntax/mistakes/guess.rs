@@ -1,0 +1,161 @@
+//! A line that did not parse, a guess at what was meant, and trying that guess.
+
+use std::ops::Range;
+
+use pest::error::{Error, InputLocation};
+
+use super::{declarations, rows, statements, values};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::syntax::grammar::{Rule, Snippet};
+
+/// Guessing parses a line many times, so a longer one is left alone.
+const LONGEST: usize = 2_000;
+/// How many slips of one line are mended together.
+const SLIPS: usize = 4;
+
+pub fn first_word(text: &str) -> &str {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default()
+}
+
+/// The length of the start of `text` that a rule of the grammar reads.
+pub fn length_as(rule: Rule, text: &str) -> Option<usize> {
+    let pairs = Snippet::loose(text).matches(rule)?;
+    Some(pairs.last().map_or(0, |last| last.as_span().end()))
+}
+
+pub fn reads_as(rule: Rule, text: &str) -> bool {
+    length_as(rule, text).is_some()
+}
+
+pub struct Failed<'s> {
+    pub text: &'s str,
+    pub kind: Rule,
+    /// Where the first thing stands that could not be read.
+    pub stop: usize,
+}
+
+pub struct Guess {
+    code: Code,
+    message: String,
+    /// The bytes at fault.
+    at: Range<usize>,
+    /// What to put in their place, if that can be told.
+    mend: Option<String>,
+    advice: &'static str,
+}
+
+impl Guess {
+    pub fn new(code: Code, at: Range<usize>, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), at, mend: None, advice: "" }
+    }
+
+    pub fn replace(at: Range<usize>, with: impl Into<String>, message: impl Into<String>) -> Self {
+        Self::new(Code::Spelling, at, message).mend(with)
+    }
+
+    pub fn mend(self, with: impl Into<String>) -> Self {
+        Self { mend: Some(with.into()), ..self }
+    }
+
+    pub fn advice(self, advice: &'static str) -> Self {
+        Self { advice, ..self }
+    }
+}
+
+impl<'s> Failed<'s> {
+    pub fn new(text: &'s str, kind: Rule, error: &Error<Rule>) -> Self {
+        let (InputLocation::Pos(stop) | InputLocation::Span((stop, _))) = error.location;
+        Self { text, kind, stop: text.len() - text[stop..].trim_start().len() }
+    }
+
+    pub fn before(&self) -> &'s str {
+        self.text[..self.stop].trim_end()
+    }
+
+    pub fn after(&self) -> &'s str {
+        &self.text[self.stop..]
+    }
+
+    /// The spaces before the stop.
+    pub fn gap(&self) -> Range<usize> {
+        self.before().len()..self.stop
+    }
+
+    pub fn whole(&self) -> Range<usize> {
+        0..self.text.len()
+    }
+
+    pub fn word(&self) -> &'s str {
+        first_word(self.text)
+    }
+
+    /// What follows the first word.
+    pub fn rest(&self) -> &'s str {
+        self.text[self.word().len()..].trim_start()
+    }
+
+    /// The bytes of an end of the line.
+    pub fn tail(&self, end: &str) -> Range<usize> {
+        self.text.len() - end.len()..self.text.len()
+    }
+
+    pub fn starts_with(&self, words: &[&str]) -> bool {
+        words.iter().any(|word| word.eq_ignore_ascii_case(self.word()))
+    }
+
+    pub fn best_guess(&self, span: Span) -> Option<Diagnostic> {
+        if self.text.len() > LONGEST {
+            return rows::stray(self).or_else(|| declarations::stray(self)).map(|guess| self.report(guess, None, span));
+        }
+        self.guesses().into_iter().find_map(|guess| match guess.mend {
+            None => Some(self.report(guess, None, span)),
+            Some(_) => self.mended(&guess, SLIPS).map(|mended| self.report(guess, Some(mended), span)),
+        })
+    }
+
+    /// The likeliest first.
+    fn guesses(&self) -> Vec<Guess> {
+        let own = match self.kind {
+            Rule::declaration_line | Rule::header_line => declarations::guesses(self),
+            Rule::row_line => rows::guesses(self),
+            Rule::statement_line | Rule::test_line | Rule::condition_line => statements::guesses(self),
+            _ => values::guesses(self),
+        };
+        let anywhere = [values::invisible(self), values::comment(self), rows::pasted(self), declarations::indented(self)];
+        anywhere.into_iter().flatten().chain(own).collect()
+    }
+
+    /// The line as this guess and a few more would have it, if it then parses.
+    fn mended(&self, guess: &Guess, slips: usize) -> Option<String> {
+        let mend = guess.mend.as_ref()?;
+        let text = format!("{}{mend}{}", &self.text[..guess.at.start], &self.text[guess.at.end..]);
+        let text = text.trim();
+        if text.is_empty() || text.starts_with('#') || self.kind == Rule::row_line && reads_as(Rule::columns_line, text) {
+            return Some(text.into());
+        }
+        let Err(error) = Snippet::loose(text).attempt(self.kind).ok()? else { return Some(text.into()) };
+        let further = Failed::new(text, self.kind, &error);
+        let has_helped = further.after().len() < self.after().len() && further.stop >= guess.at.start + mend.len();
+        let next = (has_helped && slips > 1).then(|| values::signs(&further))?;
+        next.iter().find_map(|guess| further.mended(guess, slips - 1))
+    }
+
+    fn report(&self, guess: Guess, mended: Option<String>, span: Span) -> Diagnostic {
+        let faulty = &self.text[guess.at.clone()];
+        let marked = match faulty.trim() {
+            "" => guess.at,
+            words => {
+                let start = guess.at.end - faulty.trim_start().len();
+                start..start + words.len()
+            }
+        };
+        let mistake = Diagnostic::new(guess.code, span.part(marked), guess.message);
+        let Some(mended) = mended else { return mistake.help(guess.advice) };
+        let shown = match mended.char_indices().nth(120) {
+            _ if mended.is_empty() => "Take it out.".into(),
+            Some((end, _)) => format!("Write `{}…`", &mended[..end]),
+            None => format!("Write `{mended}`"),
+        };
+        mistake.help(format!("{shown}\n{}", guess.advice).trim_end()).fix(span, mended)
+    }
+}

@@ -1,0 +1,215 @@
+//! Slips in a statement: words from other languages, a missing `:` or `say`, and rules written as a book would.
+
+use super::guess::{Failed, Guess, first_word, reads_as};
+use super::values;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::syntax::grammar::{Rule, Snippet};
+use crate::words::nearest;
+
+/// The first word of each kind of statement, and one of that kind.
+pub const EXAMPLES: [(&str, &str); 19] = [
+    ("say", "say You find {1d6} jars."),
+    ("refuse", "refuse The door is locked."),
+    ("let", "let total = d20 + 2"),
+    ("if", "if total >= 10: say You hold."),
+    ("else", "else: say You break."),
+    ("repeat", "repeat 3: roll omen"),
+    ("while", "while nerve > 0: nerve -= d6"),
+    ("for", "for n in 1..3: say Knock {n}."),
+    ("gain", "gain shaken for 2 turns"),
+    ("lose", "lose shaken"),
+    ("next", "next day"),
+    ("shuffle", "shuffle tarot"),
+    ("return", "return total"),
+    ("roll", "roll omen + 2"),
+    ("draw", "draw 2 from omen"),
+    ("given", "given nerve = 3"),
+    ("dice", "dice 15, 3"),
+    ("new", "new Ada nerve=3"),
+    ("expect", "expect nerve == 2"),
+];
+
+/// First words from elsewhere, and the one that is used here.
+const FOREIGN: [(&[&str], &str); 7] = [
+    (&["elif", "elsif", "elseif"], "else if"),
+    (&["otherwise"], "else"),
+    (&["when"], "if"),
+    (&["var", "const", "local", "int", "define"], "let"),
+    (&["print", "echo", "puts"], "say"),
+    (&["foreach"], "for"),
+    (&["assert"], "expect"),
+];
+
+const HEADS: [&str; 6] = ["if", "else", "while", "repeat", "for", "on"];
+
+pub fn starts_with_keyword(text: &str) -> bool {
+    EXAMPLES.iter().any(|(word, _)| word.eq_ignore_ascii_case(first_word(text)))
+}
+
+pub fn guesses(line: &Failed) -> Vec<Guess> {
+    if line.kind == Rule::condition_line && !line.starts_with(&["on"]) {
+        return outside_a_block(line).into_iter().chain(values::guesses(line)).collect();
+    }
+    let mut guesses: Vec<Guess> = [misplaced(line), foreign_word(line), worded_change(line)].into_iter().flatten().collect();
+    if is_prose(line) {
+        let guess = Guess::new(Code::MissingSay, line.whole(), "words to be read out need `say` before them");
+        let guess = guess.mend(format!("say {}", line.text));
+        guesses.push(guess.advice("If they go on from the line above, end that line with `\\` instead."));
+    }
+    guesses.extend([then(line), for_each(line), scaling(line)].into_iter().flatten());
+    guesses.extend(values::guesses(line));
+    guesses.extend([missing_word(line), missing_colon(line), bare_arguments(line)].into_iter().flatten());
+    guesses
+}
+
+/// `otherwise` or `esle` above a block, which would parse as the name of a rule.
+pub fn misspelt_else(code: Snippet) -> Option<Diagnostic> {
+    let word = code.text;
+    let is_slip = word.eq_ignore_ascii_case("otherwise") || nearest(word, ["else"]).is_some();
+    (is_slip && word == first_word(word) && !starts_with_keyword(word)).then(|| {
+        let mistake = Diagnostic::new(Code::Spelling, code.span, format!("`{word}` is written `else` here"));
+        mistake.help("Write `else`").fix(code.span, "else")
+    })
+}
+
+fn is_prose(line: &Failed) -> bool {
+    let (text, capital) = (line.text, line.text.starts_with(char::is_uppercase));
+    let is_sentence = text.ends_with(['.', '!', '?', '…']);
+    let is_code = text.contains(['=', '<', '>']) && !is_sentence;
+    if starts_with_keyword(text) || line.starts_with(&HEADS) {
+        return capital && is_sentence && !text.contains([':', '=', '<', '>']) && !text.contains(" say ");
+    }
+    let goes_on_in_words = line.rest().starts_with(|c: char| c.is_alphabetic() || "'’,!?{".contains(c));
+    !is_code && (is_sentence || goes_on_in_words || text.starts_with('{'))
+}
+
+fn misplaced(line: &Failed) -> Option<Guess> {
+    let (message, advice) = match line.kind {
+        _ if line.text.starts_with('}') => {
+            ("a block needs nothing to end it", "Take this out. A block ends where its indenting does.")
+        }
+        Rule::statement_line if line.text.starts_with(char::is_lowercase)
+            && line.starts_with(&["given", "dice", "expect"])
+            && reads_as(Rule::test_line, line.text) =>
+        {
+            ("this line only works in a test", "Move it under a line such as `test \"a failed watch\"`.")
+        }
+        _ if !line.text.starts_with(char::is_alphabetic) && reads_as(Rule::row_line, line.text) => (
+            "this is a row, but it is not in a table",
+            "Put the rows under a line such as `table omen`, and write `roll omen` here.",
+        ),
+        _ => return None,
+    };
+    Some(Guess::new(Code::Misplaced, line.whole(), message).advice(advice))
+}
+
+fn outside_a_block(line: &Failed) -> Option<Guess> {
+    (starts_with_keyword(line.text) && reads_as(Rule::statement_line, line.text)).then(|| {
+        Guess::new(Code::Misplaced, line.whole(), "a condition does not say when this should happen")
+            .advice("Indent it under `on expiry`, or under a clock such as `on day`.")
+    })
+}
+
+/// A capital marks the start of a sentence, which may begin with any word.
+fn foreign_word(line: &Failed) -> Option<Guess> {
+    let word = line.word();
+    if starts_with_keyword(word) || word.starts_with(char::is_uppercase) && line.text.contains(char::is_lowercase) {
+        return None;
+    }
+    let foreign = FOREIGN.iter().find(|(words, _)| line.starts_with(words)).map(|(_, own)| *own);
+    let is_spaced = line.text[word.len()..].starts_with([' ', '\t', ':']) && !line.rest().starts_with(['=', '+', '-', '*']);
+    let own = foreign.or_else(|| nearest(word, EXAMPLES.map(|(word, _)| word)).filter(|_| is_spaced))?;
+    Some(Guess::replace(0..word.len(), own, format!("`{word}` is written `{own}` here")))
+}
+
+/// `lose 1d4 sanity`, `add 1 to terror`, `set nerve to 3`.
+fn worded_change(line: &Failed) -> Option<Guess> {
+    let rest = line.rest().trim_end_matches('.');
+    let sign = match line.word().to_ascii_lowercase().as_str() {
+        "gain" | "add" => "+=",
+        "lose" | "subtract" => "-=",
+        "set" => {
+            let (stat, value) = rest.split_once(" to ").or_else(|| rest.split_once('='))?;
+            let mended = format!("{} = {}", stat.trim(), value.trim());
+            return Some(Guess::replace(line.whole(), mended, "a stat is set with `=` alone"));
+        }
+        _ => return None,
+    };
+    let (amount, stat) = rest.rsplit_once(' ')?;
+    let amount = amount.trim_end_matches(" to").trim_end_matches(" from");
+    let is_amount = amount.starts_with(|c: char| c.is_ascii_digit()) || values::dice_length(amount).is_some();
+    let guess = Guess::replace(line.whole(), format!("{stat} {sign} {amount}"), format!("a stat is changed with `{sign}`"));
+    is_amount.then(|| guess.advice("`gain` and `lose` are for conditions, as in `gain shaken`."))
+}
+
+/// `if … then`, `while … do` and `repeat 3 times`.
+fn then(line: &Failed) -> Option<Guess> {
+    let lower = line.starts_with(&HEADS).then(|| line.text.to_ascii_lowercase())?;
+    let (start, word) = [" then", " do", " times"].into_iter().find_map(|word| {
+        lower.match_indices(word).find(|&(at, _)| first_word(&lower[at + 1..]) == &word[1..] && at <= line.stop)
+    })?;
+    let after = line.text[start + word.len()..].trim_start();
+    let colon = if after.is_empty() || after.starts_with([':', '#']) { "" } else { ":" };
+    Some(Guess::replace(start..start + word.len(), colon, format!("`{}` needs no `{}`", line.word(), &word[1..])))
+}
+
+fn for_each(line: &Failed) -> Option<Guess> {
+    let (each, rest) = (first_word(line.rest()), line.rest());
+    if !line.starts_with(&["for"]) || !["each", "every", "all", "everybody"].contains(&each) {
+        return None;
+    }
+    let (start, after) = (line.tail(rest).start, rest[each.len()..].trim_start());
+    let (noun, end) = (first_word(after), line.tail(after).start);
+    Some(match first_word(after[noun.len()..].trim_start()) {
+        "in" => Guess::replace(start..end, "", format!("`for` needs no `{each}`")),
+        _ => Guess::replace(start..end + noun.len(), "everyone", "the whole party is `everyone`"),
+    })
+}
+
+/// `nerve *= 2`.
+fn scaling(line: &Failed) -> Option<Guess> {
+    let target = line.before().strip_suffix(['*', '/']).filter(|_| line.after().starts_with('='))?;
+    let (sign, amount) = (&line.before()[target.len()..], line.after()[1..].trim());
+    let amount = if amount.contains(['+', '-', '*', '/']) { format!("({amount})") } else { amount.into() };
+    let mended = format!("= {} {sign} {amount}", target.trim_end());
+    Some(Guess::replace(target.len()..line.text.len(), mended, format!("there is no `{sign}=`, only `+=` and `-=`")))
+}
+
+fn missing_word(line: &Failed) -> Option<Guess> {
+    let (word, message) = match line.word().to_ascii_lowercase().as_str() {
+        "gain" if line.after().is_empty() && line.rest().contains(" for ") => {
+            let guess = Guess::new(Code::Syntax, line.whole(), "this does not say which clock it counts");
+            return Some(guess.advice("Name the clock after the number, as in `gain shaken for 2 turns`."));
+        }
+        "gain" => (" for ", "how long it lasts comes after `for`"),
+        "draw" => (" from ", "the table to draw from comes after `from`"),
+        "else" if line.after().contains(['<', '>']) || line.after().contains("==") || first_word(line.after()) == "has" => {
+            (" if ", "a question after `else` needs its own `if`")
+        }
+        "dice" if line.kind == Rule::test_line => {
+            let faces: Vec<&str> = line.rest().split([' ', ',']).filter(|face| !face.is_empty()).collect();
+            return Some(Guess::replace(line.tail(line.rest()), faces.join(", "), "faces have commas between them"));
+        }
+        _ => return None,
+    };
+    Some(Guess::replace(line.gap(), word, message))
+}
+
+fn missing_colon(line: &Failed) -> Option<Guess> {
+    let body = line.after().trim_start_matches([',', ' ']);
+    let is_statement = starts_with_keyword(body) || body.starts_with(char::is_alphabetic) && reads_as(Rule::statement_line, body);
+    let is_sentence = body.starts_with(char::is_uppercase);
+    let colon = (is_statement || is_sentence).then_some(if is_statement { ": " } else { ": say " })?;
+    let message = format!("a `:` is missing between this `{}` and what it does", line.word());
+    line.starts_with(&HEADS).then(|| Guess::replace(line.before().len()..line.tail(body).start, colon, message))
+}
+
+/// `dread 20`, which only a command may shorten so.
+fn bare_arguments(line: &Failed) -> Option<Guess> {
+    let values: Vec<&str> = line.rest().split_whitespace().map(|value| value.trim_end_matches(',')).collect();
+    let values = if reads_as(Rule::expression_line, line.rest()) { line.rest().into() } else { values.join(", ") };
+    (line.before() == line.word() && !line.word().is_empty() && !starts_with_keyword(line.text)).then(|| {
+        let message = "in a ruleset, a rule's values go in parentheses";
+        Guess::replace(line.word().len()..line.text.len(), format!("({values})"), message)
+    })
+}
