@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::args::HouseRules;
 use super::console::Console;
 use super::files::Files;
-use super::style::{BAD, CHANGE, GOOD, PLAIN, paint};
+use super::style::{BAD, CHANGE, FAINT, GOOD, PLAIN, paint};
 use super::{Done, Failure};
 use crate::words::counted;
 use crate::{Place, Report, Ruleset};
@@ -63,6 +63,7 @@ impl Found {
 impl Check {
     pub fn run(self, console: &mut Console) -> Done {
         let (mut found, mut failed, mut files) = (vec![], false, Files::default());
+        let mut first_code = None;
         for name in &self.rulesets {
             let (_, report) = Ruleset::check(&mut files, &self.house_rules.over(name));
             let errors = report.diagnostics().iter().filter(|diagnostic| diagnostic.is_error()).count();
@@ -84,9 +85,13 @@ impl Check {
                 ),
             };
             console.line(&format!("{}: {verdict}", paint(PLAIN, name)))?;
+            first_code = first_code.or(report.diagnostics().first().map(|first| first.code.name()));
         }
         if self.json {
             console.json(&serde_json::json!({ "diagnostics": found }))?;
+        }
+        if let Some(code) = first_code.filter(|_| console.is_terminal()) {
+            console.aside(&paint(FAINT, format!("`tablet explain {code}` says more, with an example.")));
         }
         if failed { Err(Failure::Shown) } else { Ok(()) }
     }

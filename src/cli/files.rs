@@ -63,7 +63,30 @@ pub fn read_text(path: &str) -> Result<String, Unreadable> {
             help: "Split it into smaller files.".into(),
         });
     }
-    Ok(decode(&bytes))
+    let text = decode(&bytes);
+    let Some((kind, help)) = foreign_kind(&bytes, &text) else { return Ok(text) };
+    let name = if path == STDIN { "stdin" } else { path };
+    Err(Unreadable { message: format!("`{name}` is {kind}, not plain text"), help: help.into() })
+}
+
+/// What a file is and how to get text from it, if it is of a kind that people mistake for text.
+fn foreign_kind(bytes: &[u8], text: &str) -> Option<(&'static str, &'static str)> {
+    const SAVE_AS: &str = "Open it in the program that made it, choose Save As, and pick plain text (or CSV, for a spreadsheet). \
+        Changing its name is not enough.";
+    const KINDS: [(&[u8], &str, &str); 4] = [
+        (b"PK\x03\x04", "a word-processor document, a spreadsheet or another zip file", SAVE_AS),
+        (b"\xd0\xcf\x11\xe0", "a word-processor document or a spreadsheet, as Word or Excel saves one", SAVE_AS),
+        (
+            b"{\\rtf",
+            "a word-processor document in rich text (RTF)",
+            "Save it as plain text. In TextEdit, choose Format, then Make Plain Text.",
+        ),
+        (b"%PDF-", "a PDF", "Copy its text into a plain text editor, such as Notepad, and save that."),
+    ];
+    let known = KINDS.iter().find(|(start, ..)| bytes.starts_with(start)).map(|&(_, kind, help)| (kind, help));
+    let is_binary = text.bytes().take(512).filter(|&byte| byte == 0).count() >= 4;
+    known.or(is_binary
+        .then_some(("binary data", "If it does hold text, open it in an editor and save it with the encoding UTF-8.")))
 }
 
 fn unreadable(name: &str, error: &io::Error) -> Unreadable {

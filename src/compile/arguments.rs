@@ -1,7 +1,8 @@
 //! Matches a call's arguments, or a command's words, to parameters.
 
-use super::catalog::{Parameter, SymbolId};
+use super::catalog::{Parameter, SymbolId, SymbolKind};
 use super::emitter::Emitter;
+use super::names::how_to_use;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::program::{Operand, Type};
 use crate::syntax::parse_expression;
@@ -17,6 +18,8 @@ impl Emitter<'_, '_> {
         }
         let parameters = self.cx.catalog.symbols[symbol].parameters.clone();
         let written = reference.arguments.as_deref().unwrap_or_default();
+        // One too many is enough to report.
+        let written = &written[..written.len().min(parameters.len() + 1)];
         let places =
             self.places(symbol, &parameters, written, reference.span).map_err(|mistake| self.fail(mistake)).ok()?;
         let mut given = vec![None; parameters.len()];
@@ -54,9 +57,12 @@ impl Emitter<'_, '_> {
         call: Span,
     ) -> Result<Vec<usize>, Diagnostic> {
         let (name, declared) = (self.cx.catalog.symbols[symbol].name.clone(), self.cx.catalog.symbols[symbol].span);
+        let kind = self.cx.catalog.symbols[symbol].kind;
+        let is_table = matches!(kind, SymbolKind::Table(..));
         let names = parameters.iter().map(|parameter| &parameter.name.text);
         let mistake = |span, message: String| {
             let takes = match listed(names.clone().map(|name| format!("`{name}`")), "and") {
+                _ if is_table && parameters.is_empty() => how_to_use(&name, kind),
                 nothing if nothing.is_empty() => format!("`{name}` takes nothing, so write just its name."),
                 some => format!("`{name}` takes {some}."),
             };
@@ -80,7 +86,12 @@ impl Emitter<'_, '_> {
                     .ok_or_else(|| {
                         mistake(
                             argument.value.span,
-                            format!("`{name}` takes {}, and this is one too many", counted(parameters.len(), "value")),
+                            match parameters.len() {
+                                0 => format!("`{name}` takes no values"),
+                                count => {
+                                    format!("`{name}` takes {}, and this is one too many", counted(count, "value"))
+                                }
+                            },
                         )
                     })?,
             };

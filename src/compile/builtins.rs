@@ -134,6 +134,11 @@ impl Emitter<'_, '_> {
             ("reached", [_], Some(ExprKind::Index(table, key))) if self.place == Place::Question => {
                 self.reached(table, key, span)?
             }
+            ("ceil" | "floor" | "round", [_], _) => {
+                let message = format!("`{name}` rounds a division, and this is not one");
+                let help = format!("Numbers are always whole. Put the division itself inside: `{name}(sanity / 5)`.");
+                self.fail(Diagnostic::new(Code::Arguments, span, message).help(help))
+            }
             ("said", ..) if self.place != Place::Test => self.only_in("said", "a `test`", span),
             ("reached", ..) if self.place != Place::Question => self.only_in("reached", "`--of` and `--until`", span),
             _ => return None,

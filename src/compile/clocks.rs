@@ -89,18 +89,20 @@ impl Compiler<'_> {
                 .map(|(_, clock)| clock)
                 .min()
         };
-        let found = clocks.get(&name.key).or_else(inflected).copied();
+        let found =
+            clocks.get(&name.key).or_else(|| clocks.get(name.key.strip_suffix('s')?)).or_else(inflected).copied();
         if found.is_none() {
-            let names = self.program.clocks.iter().map(|clock| clock.name.to_string());
+            let names: Vec<String> = self.program.clocks.iter().map(|clock| clock.name.to_string()).collect();
             let singular = name.text.strip_suffix('s').unwrap_or(&name.text);
-            let help = match listed(names.clone(), "and") {
+            let help = match listed(&names, "and") {
                 none if none.is_empty() => format!("Declare it at the left margin: `time {singular}`"),
                 known => format!("The clocks are {known}. To add `{singular}`, put it in a `time` line."),
             };
             let unknown =
                 Diagnostic::new(Code::UnknownName, name.span, format!("there is no clock called `{}`", name.text));
-            let unknown = unknown.help(help).suggest(&name.key, names.flat_map(|name| [plural(&name), name]));
-            self.report_unknown(&[&name.key, &fold(singular)], unknown);
+            self.report_unknown(&[&name.key, &fold(singular)], unknown, |_, unknown| {
+                unknown.help(help).suggest(&name.key, names.into_iter().flat_map(|name| [plural(&name), name]))
+            });
         }
         found
     }

@@ -1,22 +1,21 @@
-//! The state of one compilation. A declaration is compiled when its type is first needed.
+//! The state of one compilation.
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use ecow::{EcoString, eco_format};
+use ecow::EcoString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::catalog::{Catalog, SymbolId, SymbolKind};
+use super::catalog::{Catalog, SymbolId};
 use super::declare::{Declared, Definition};
-use super::emitter::{Emitter, Returns};
+use super::emitter::Emitter;
 use super::load::Loaded;
 use super::merge::MergedRows;
+use super::stages::Progress;
 use super::stats::StatCode;
-use super::{Compiled, Purpose};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Sources, Span};
-use crate::limits::with_stack;
+use super::{Compiled, Purpose, Usage};
+use crate::diagnostic::{Diagnostic, Diagnostics, Sources, Span};
 use crate::program::{Function, FunctionId, Operand, Program, StatId, TableId, Type};
-use crate::syntax::tree::Item;
 
 pub struct Compiler<'a> {
     // A command only ever borrows these two.
@@ -40,41 +39,15 @@ pub struct Pending<'a> {
     pub loaded: &'a Loaded,
     pub definitions: &'a [Definition<'a>],
     pub purpose: Purpose,
-    progress: Vec<Progress>,
-    hints: Vec<Type>,
-    guessed: bool,
+    ambiguous: &'a FxHashSet<EcoString>,
+    pub progress: Vec<Progress>,
+    /// The types that the pass before learnt, and whether this one has needed them.
+    pub hints: Vec<Type>,
+    pub guessed: bool,
     pub rows: FxHashMap<SymbolId, MergedRows<'a>>,
     pub stats: FxHashMap<StatId, StatCode>,
     /// Functions that must not do something, to be checked once all that they call is compiled.
     pub restricted: Vec<(FunctionId, super::link::Restriction)>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Progress {
-    Untouched,
-    InSignature,
-    HasSignature,
-    InBody,
-    Done,
-}
-
-/// How a ruleset uses its own names and tables, for warnings and for editors.
-#[derive(Debug, Default)]
-pub struct Usage {
-    pub rolled: FxHashSet<TableId>,
-    pub looked_up: FxHashSet<TableId>,
-    pub modified: Vec<ModifiedRoll>,
-    /// Each use of a name, and the place that declares it. Only under [`Purpose::Inspect`].
-    pub references: Vec<(Span, Span)>,
-}
-
-#[derive(Debug)]
-pub struct ModifiedRoll {
-    pub table: TableId,
-    pub span: Span,
-    /// The least and most that the modifier is taken to be. An open end is `i64::MIN` or `i64::MAX`.
-    pub modifier: (i64, i64),
-    pub in_test: bool,
 }
 
 impl<'a> Compiler<'a> {
@@ -92,6 +65,7 @@ impl<'a> Compiler<'a> {
                 loaded,
                 definitions,
                 purpose,
+                ambiguous: &declared.ambiguous,
                 progress,
                 hints,
                 guessed: false,
@@ -155,13 +129,21 @@ impl<'a> Compiler<'a> {
         self.diagnostics.push(diagnostic);
     }
 
-    /// Reports an unknown name, unless a line that did not parse may have declared it.
-    pub fn report_unknown(&mut self, keys: &[&EcoString], unknown: Diagnostic) {
-        let mut files = self.ruleset.iter().flat_map(|pending| &pending.loaded.files);
-        if files.any(|file| keys.iter().any(|key| file.tree.unread_words.contains(*key))) {
+    /// Reports an unknown name, unless a mistake that is already reported may have lost it.
+    /// `advise` adds the help, which may take a search through every name.
+    pub fn report_unknown(
+        &mut self,
+        keys: &[&str],
+        unknown: Diagnostic,
+        advise: impl FnOnce(&Self, Diagnostic) -> Diagnostic,
+    ) {
+        let is_lost = |pending: &Pending| {
+            keys.iter().any(|key| pending.loaded.may_have_lost(key) || pending.ambiguous.contains(*key))
+        };
+        if self.ruleset.as_ref().is_some_and(is_lost) {
             self.mistakes += 1;
         } else {
-            self.report(unknown);
+            self.report(if self.diagnostics.is_old(&unknown) { unknown } else { advise(self, unknown) });
         }
     }
 
@@ -192,9 +174,11 @@ impl<'a> Compiler<'a> {
         span: Span,
         body: impl FnOnce(&mut Emitter<'_, 'a>) -> Operand,
     ) -> FunctionId {
+        let mistakes = self.mistakes;
         let mut emitter = Emitter::new(self);
         let value = body(&mut emitter);
         let function = emitter.finish(value, span);
+        self.usage.flawed.extend((self.mistakes > mistakes).then_some(id));
         let index = id.index() - self.program.functions.len();
         self.functions[index] = function;
         id
@@ -203,101 +187,5 @@ impl<'a> Compiler<'a> {
     pub fn helper(&mut self, span: Span, body: impl FnOnce(&mut Emitter<'_, 'a>) -> Operand) -> FunctionId {
         let id = self.reserve();
         self.define(id, span, body)
-    }
-
-    /// Moves a symbol from one stage to the next, and says whether it was at the first.
-    fn begin(&mut self, symbol: SymbolId, from: Progress, to: Progress) -> bool {
-        let progress =
-            self.ruleset.as_mut().map(|pending| &mut pending.progress[symbol]).filter(|progress| **progress == from);
-        progress.map(|progress| *progress = to).is_some()
-    }
-
-    /// Makes sure that a symbol's parameters, and a table's rows and die, are known.
-    pub fn need_signature(&mut self, symbol: SymbolId) {
-        if self.begin(symbol, Progress::Untouched, Progress::InSignature) {
-            with_stack(|| self.signature(symbol));
-            self.begin(symbol, Progress::InSignature, Progress::HasSignature);
-        }
-    }
-
-    /// Reports a use of a symbol from within its own parameters, and says whether this is one.
-    pub fn is_in_own_signature(&mut self, symbol: SymbolId, span: Span) -> bool {
-        let inside = self.begin(symbol, Progress::InSignature, Progress::InSignature);
-        if inside {
-            let cycle = Diagnostic::new(
-                Code::Cycle,
-                span,
-                format!("the parameters of `{0}` depend on `{0}` itself", self.catalog.symbols[symbol].name),
-            );
-            self.report(cycle.help("Give the parameter a plain default, and work out the rest under it."));
-        }
-        inside
-    }
-
-    pub fn need_body(&mut self, symbol: SymbolId) {
-        self.need_signature(symbol);
-        if self.begin(symbol, Progress::HasSignature, Progress::InBody) {
-            with_stack(|| self.body(symbol));
-            self.begin(symbol, Progress::InBody, Progress::Done);
-        }
-    }
-
-    /// The type of a symbol's value, compiling it first if that is how to find out.
-    pub fn value_type(&mut self, symbol: SymbolId) -> Type {
-        self.need_signature(symbol);
-        if self.catalog.symbols[symbol].value_type == Type::Unknown {
-            self.need_body(symbol);
-        }
-        match (&self.catalog.symbols[symbol].value_type, &mut self.ruleset) {
-            (Type::Unknown, Some(pending)) if pending.progress[symbol] < Progress::Done => {
-                pending.guessed = true;
-                pending.hints.get(symbol).cloned().unwrap_or_default()
-            }
-            (known, _) => known.clone(),
-        }
-    }
-
-    pub fn set_value_type(&mut self, symbol: SymbolId, value_type: Type) {
-        self.catalog.to_mut().symbols[symbol].value_type = value_type;
-    }
-
-    fn body(&mut self, symbol: SymbolId) {
-        let Some((definition, layer)) =
-            self.definition(symbol).and_then(|definition| Some((definition, *definition.in_force().first()?)))
-        else {
-            return;
-        };
-        let (span, name) = (layer.path.span(), self.catalog.symbols[symbol].name.clone());
-        match (self.catalog.symbols[symbol].kind, layer.item) {
-            (SymbolKind::Stat(stat), Item::Stat(declared)) => self.stat(symbol, stat, declared, definition),
-            (SymbolKind::Condition(condition), Item::Condition(declared)) => {
-                self.condition(symbol, condition, declared)
-            }
-            (SymbolKind::Table(table, function), _) => self.table_code(symbol, table, function),
-            (SymbolKind::Define(function), Item::Define(value)) => {
-                self.define(function, span, |emitter| {
-                    (emitter.name, emitter.original) = (eco_format!("`{name}`"), definition.replaced.into());
-                    let value = emitter.value(value);
-                    emitter.cx.set_value_type(symbol, value.value_type);
-                    value.operand
-                });
-            }
-            (SymbolKind::Rule(function), Item::Rule(body)) => {
-                self.catalog.to_mut().symbols[symbol].may_give_nothing = !super::control::always_gives_a_value(body);
-                self.define(function, span, |emitter| {
-                    (emitter.name, emitter.original) = (eco_format!("rule `{name}`"), definition.replaced.into());
-                    (emitter.returns, emitter.warns_of_unused) =
-                        (Returns::Rule(symbol, None), !layer.declaration.incomplete);
-                    let parameters = emitter.cx.catalog.symbols[symbol].parameters.clone();
-                    emitter.take_parameters(&parameters, layer.change == crate::syntax::tree::Change::New);
-                    emitter.block(body);
-                    if matches!(emitter.returns, Returns::Rule(_, None)) && !layer.declaration.incomplete {
-                        emitter.cx.set_value_type(symbol, Type::Nothing);
-                    }
-                    Operand::Nothing
-                });
-            }
-            _ => {}
-        }
     }
 }

@@ -45,6 +45,7 @@ impl Emitter<'_, '_> {
         };
         for (index, (condition, body)) in branches.iter().enumerate() {
             self.scoped(|emitter| {
+                emitter.mistyped = false;
                 let skip = emitter.jump_unless(condition);
                 run(emitter, body);
                 if index + 1 < branches.len() || otherwise.is_some() {

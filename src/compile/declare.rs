@@ -1,13 +1,14 @@
-//! Gives every name its symbol, and lays each `override` and `amend` over what it changes.
+//! Gives every name its symbol.
 
 use std::sync::Arc;
 
 use ecow::{EcoString, eco_format};
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
-use super::catalog::{Catalog, FileScope, Header, Symbol, SymbolId, SymbolKind};
+use super::catalog::{Catalog, Header, Symbol, SymbolId, SymbolKind};
 use super::load::Loaded;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, FileId, Span};
+use super::namespaces::Namespaces;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Span};
 use crate::program::{Condition, ConditionId, FunctionId, Program, Stat, StatId, Table, TableId, Type};
 use crate::syntax::is_usable_name;
 use crate::syntax::tree::{self, Change, Declaration, DeclarationKind, Item, Name, Path};
@@ -21,6 +22,8 @@ pub struct Declared<'t> {
     pub definitions: Vec<Definition<'t>>,
     /// How many function ids the symbols have taken.
     pub functions: usize,
+    /// The folded names that are declared twice. Nobody can tell which is meant, so their uses are not checked.
+    pub ambiguous: FxHashSet<EcoString>,
 }
 
 #[derive(Default, Clone)]
@@ -69,11 +72,17 @@ pub fn declare<'t>(loaded: &'t Loaded, diagnostics: &mut Diagnostics) -> Declare
             diagnostics.keep(added);
         }
         for layer in changes {
-            let unread = loaded.files.iter().any(|file| file.tree.unread_words.contains(&layer.path.last().key));
-            diagnostics.extend(
-                declared.change(layer).err().filter(|mistake| !unread || mistake.code != Code::NothingToChange),
-            );
+            let key = &layer.path.last().key;
+            let is_excused = loaded.may_have_lost(key)
+                && declared.catalog.find(&layer.path.0).is_none_or(|(_, rest)| !rest.is_empty());
+            if !is_excused && !declared.ambiguous.contains(key) && !diagnostics.is_full() {
+                diagnostics.extend(declared.change(layer).err());
+            }
         }
+    }
+    if !declared.ambiguous.is_empty() {
+        let Declared { catalog, ambiguous, .. } = &mut declared;
+        catalog.namespaces.iter_mut().for_each(|namespace| namespace.retain(|key, _| !ambiguous.contains(key)));
     }
     diagnostics.extend(
         declared
@@ -102,11 +111,14 @@ fn declared_name(path: &Path) -> Result<&Name, Diagnostic> {
     (path.0.len() == 1).then(|| path.last()).ok_or_else(dotted)
 }
 
+pub fn reads_as_dice(name: &Name) -> bool {
+    name.key.starts_with('d') && name.key != "draw" && !is_usable_name(&name.text)
+}
+
 /// The mistake in giving something this name, if it cannot have it.
 pub fn unusable(name: &Name) -> Option<Diagnostic> {
     (!is_usable_name(&name.text)).then(|| {
-        let reads_as_dice = name.key.starts_with('d') && name.key != "draw";
-        let reason = if reads_as_dice { "reads as dice" } else { "is one of the language's own words" };
+        let reason = if reads_as_dice(name) { "reads as dice" } else { "is one of the language's own words" };
         Diagnostic::new(Code::ReservedName, name.span, format!("`{}` {reason}, so it cannot be a name", name.text))
             .help(format!("Choose another name, such as `my_{}`.", name.text))
     })
@@ -143,55 +155,7 @@ pub fn twice(message: impl Into<String>, again: Span, first: Span) -> Diagnostic
     Diagnostic::new(Code::DuplicateName, again, message).label("again here").also(first, "first here")
 }
 
-/// Which files share their names.
-#[derive(Default)]
-struct Namespaces {
-    /// For each file, the namespaces that its names join. Its own code looks in the first.
-    holding: Vec<Vec<usize>>,
-    of_alias: FxHashMap<FileId, usize>,
-    /// What a command writes before the names of each namespace.
-    prefixes: Vec<EcoString>,
-}
-
 impl<'t> Declared<'t> {
-    fn lay_out_namespaces(&mut self, loaded: &Loaded) -> Namespaces {
-        let mut spaces = Namespaces {
-            holding: vec![vec![]; loaded.files.len()],
-            prefixes: vec!["".into()],
-            ..Namespaces::default()
-        };
-        let mut starts = vec![loaded.roots.clone()];
-        let mut namespace = 0;
-        while let Some(file) = starts.get_mut(namespace).map(Vec::pop) {
-            match file {
-                None => namespace += 1,
-                Some(file) if spaces.holding[file as usize].last() == Some(&namespace) => {}
-                Some(file) => {
-                    spaces.holding[file as usize].push(namespace);
-                    for (used, alias) in &loaded.files[file as usize].uses {
-                        match alias {
-                            None => starts[namespace].push(*used),
-                            Some(_) if spaces.of_alias.contains_key(used) => {}
-                            Some(alias) => {
-                                spaces.of_alias.insert(*used, starts.len());
-                                spaces.prefixes.push(eco_format!("{}{}.", spaces.prefixes[namespace], alias.text));
-                                starts.push(vec![*used]);
-                            }
-                        }
-                    }
-                }
-            }
-        }
-        let scope = |(file, homes): (&super::load::LoadedFile, &Vec<usize>)| FileScope {
-            namespace: homes[0],
-            reaches: file.reaches.clone(),
-        };
-        self.catalog.files = loaded.files.iter().zip(&spaces.holding).map(scope).collect();
-        self.catalog.namespaces = vec![FxHashMap::default(); starts.len()];
-        self.catalog.roots.clone_from(&loaded.roots);
-        spaces
-    }
-
     /// Adds a symbol. For a declaration, `kind` is only settled once every change to it is known.
     fn add(
         &mut self,
@@ -202,20 +166,18 @@ impl<'t> Declared<'t> {
         layer: Option<Layer<'t>>,
     ) -> Result<(), Diagnostic> {
         let symbols = &mut self.catalog.symbols;
+        let taken = homes.iter().filter_map(|&home| self.catalog.namespaces[home].get(&name.key));
+        if let Some(first) = taken.map(|&first| &symbols[first]).find(|first| layer.is_some() || first.kind != kind) {
+            let help = if first.span.file == name.span.file {
+                "Give one of them another name."
+            } else {
+                "Give one of them another name, or write `override` before this one to replace the other."
+            };
+            self.ambiguous.insert(name.key.clone());
+            return Err(twice(format!("`{}` is declared twice", name.text), name.span, first.span).help(help));
+        }
         for &home in homes {
-            let first = *self.catalog.namespaces[home].entry(name.key.clone()).or_insert(symbols.len());
-            if let Some(first) = symbols.get(first).filter(|first| layer.is_some() || first.kind != kind) {
-                self.catalog
-                    .namespaces
-                    .iter_mut()
-                    .for_each(|namespace| namespace.extract_if(|_, id| *id == symbols.len()).for_each(drop));
-                let help = if first.span.file == name.span.file {
-                    "Give one of them another name."
-                } else {
-                    "Give one of them another name, or write `override` before this one to replace the other."
-                };
-                return Err(twice(format!("`{}` is declared twice", name.text), name.span, first.span).help(help));
-            }
+            self.catalog.namespaces[home].entry(name.key.clone()).or_insert(symbols.len());
         }
         symbols.push(Symbol {
             name: eco_format!("{}{}", spaces.prefixes[homes[0]], name.text),
@@ -233,70 +195,8 @@ impl<'t> Declared<'t> {
         unusable(name).map_or(Ok(()), Err)
     }
 
-    fn change(&mut self, layer: Layer<'t>) -> Result<(), Diagnostic> {
-        let (name, span) = (layer.path.last(), layer.path.span());
-        let verb = if layer.change == Change::Amend { "amend" } else { "override" };
-        let found = self
-            .catalog
-            .find(&layer.path.0)
-            .filter(|(id, rest)| rest.is_empty() && !self.definitions[*id].layers.is_empty());
-        let Some((id, _)) = found else {
-            let names = self.catalog.namespace_of(span.file).into_iter().flat_map(FxHashMap::keys);
-            return Err(Diagnostic::new(Code::NothingToChange, span, format!("there is no `{}` to {verb}", name.text))
-                .help(format!("`use` the file that declares it, or take away `{verb}` to declare it here."))
-                .suggest(&name.key, names));
-        };
-        let (symbol, definition) = (&mut self.catalog.symbols[id], &mut self.definitions[id]);
-        let last = definition.layers[definition.layers.len() - 1];
-        if layer.change == Change::Amend && !matches!(last.item, Item::Table(_)) {
-            let wrong = Diagnostic::new(
-                Code::WrongKind,
-                span,
-                format!("`{}` is not a table, so it cannot be amended", name.text),
-            );
-            return Err(wrong.also(last.path.span(), "declared here").help("Replace the whole of it with `override`."));
-        }
-        if layer.change == Change::Override && last.change != Change::New && last.path.span().file == span.file {
-            return Err(twice(format!("this file changes `{}` twice", name.text), span, last.path.span())
-                .help("Make both changes in one `override`."));
-        }
-        let replaced =
-            (layer.change == Change::Override && matches!(last.item, Item::Rule(_) | Item::Define(_))).then(|| {
-                (
-                    Symbol { is_replaced: true, ..symbol.clone() },
-                    Definition { layers: vec![last], replaced: definition.replaced },
-                )
-            });
-        symbol.changes.push((layer.change, span));
-        if !layer.declaration.docs.is_empty() {
-            symbol.docs = layer.declaration.docs.clone();
-        }
-        definition.layers.push(layer);
-        self.definitions[id].replaced = replaced.map(|(symbol, definition)| {
-            self.catalog.symbols.push(symbol);
-            self.definitions.push(definition);
-            self.definitions.len() - 1
-        });
-        Ok(())
-    }
-
-    /// Two changes from files that know nothing of each other, which no later change settles.
-    /// Two amendments only clash where their rows meet, which merging finds.
-    fn clash(&self, symbol: &Symbol, definition: &Definition) -> Option<Diagnostic> {
-        let uses = |user: &Layer, used: &Layer| self.catalog.uses(user.path.span().file, used.path.span().file);
-        let mut unsettled: Vec<&Layer> = vec![];
-        for layer in definition.layers.iter().skip(1) {
-            unsettled.retain(|earlier| !uses(layer, earlier));
-            unsettled.push(layer);
-        }
-        let replacing =
-            unsettled.iter().position(|layer| layer.change == Change::Override).filter(|_| unsettled.len() > 1)?;
-        let (first, second) = (unsettled[0], unsettled[replacing.max(1)]);
-        Some(clash(&format!("`{}`", symbol.name), second.path.span(), first.path.span()))
-    }
-
     fn give_ids(&mut self) {
-        let Self { catalog, program, definitions, functions } = self;
+        let Self { catalog, program, definitions, functions, .. } = self;
         let mut function = || {
             *functions += 1;
             FunctionId::new(*functions - 1)
@@ -346,11 +246,4 @@ impl<'t> Declared<'t> {
             };
         }
     }
-}
-
-pub fn clash(what: &str, second: Span, first: Span) -> Diagnostic {
-    Diagnostic::new(Code::Clash, second, format!("two house rules both change {what}"))
-        .label("one changes it here")
-        .also(first, "and the other here")
-        .help("Settle it with a change of your own in the file that uses both, or have one of the two `use` the other.")
 }

@@ -1,5 +1,7 @@
 //! `dice` and `split` values: expressions that are rolled when they are read.
 
+use rustc_hash::FxHashSet;
+
 use super::catalog::SymbolKind;
 use super::emitter::{Emitter, LocalKind, Typed};
 use super::names::Meaning;
@@ -13,12 +15,12 @@ impl<'a> Emitter<'_, 'a> {
         if let Some(held) = self.unrolled(dice).filter(|held| held.value_type == Type::Dice) {
             return held.operand;
         }
-        let (mut locals, mut symbols) = (vec![], vec![]);
+        let (mut locals, mut symbols, mut seen) = (vec![], vec![], FxHashSet::default());
         dice.walk(&mut |inner| {
             let ExprKind::Reference(reference) = &inner.kind else { return };
             match self.meaning(&reference.path.0) {
                 Some((Meaning::Local(local), _)) => locals.push(local),
-                Some((Meaning::Symbol(symbol), _)) if symbols.iter().all(|(own, _)| *own != symbol) => {
+                Some((Meaning::Symbol(symbol), _)) if seen.insert(symbol) => {
                     match self.cx.catalog.symbols[symbol].kind {
                         SymbolKind::Stat(_) | SymbolKind::Modifier(_) => symbols.push((symbol, inner.span)),
                         SymbolKind::Define(_) if !leaves_defines => symbols.push((symbol, inner.span)),

@@ -1,11 +1,15 @@
 //! Builds one function: its instructions, its slots, and the names in scope.
 
+use std::rc::Rc;
+
 use ecow::EcoString;
+use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::catalog::{Parameter, SymbolId, SymbolKind};
+use super::catalog::SymbolId;
 use super::compiler::Compiler;
-use super::row_code::Replaced;
+use super::original::Replaced;
+use super::scope::Local;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::program::{
     Builtin, Failure, Function, FunctionId, Instruction, Op, Operand, Pc, Slot, TextPiece, Type, Value,
@@ -19,10 +23,14 @@ pub struct Emitter<'c, 'a> {
     code: Vec<Instruction>,
     /// Slots from here up are free.
     pub next_slot: Slot,
-    slots: Slot,
+    pub slots: Slot,
     pub locals: Vec<Local>,
     /// The innermost local of each name.
-    in_scope: FxHashMap<EcoString, usize>,
+    pub in_scope: FxHashMap<EcoString, usize>,
+    /// The `let`s and parameters whose scope has ended with no use of them.
+    pub unused: Vec<Name>,
+    /// Whether this statement has had a value of the wrong type, so that its others prove nothing.
+    pub mistyped: bool,
     /// How many more instructions are free before one costs a step.
     free_instructions: u8,
     /// For each loop over characters that is open, the slot that holds who acted before it.
@@ -34,13 +42,13 @@ pub struct Emitter<'c, 'a> {
     /// Whether a `d100` here reads from 0 to 99.
     pub percent_from_zero: bool,
     /// In a `dice` argument: the declarations whose values were taken at the call.
-    pub captured: Vec<(SymbolId, Slot)>,
+    pub captured: FxHashMap<SymbolId, Slot>,
     /// The `dice` parameters read so far on this path, as written, with where.
     pub dice_read: Vec<(EcoString, Span)>,
     /// In an `expect`: where each compared value is to be kept.
     pub shown: Vec<(Span, Slot)>,
-    /// In a test: the characters so far.
-    pub cast: Vec<EcoString>,
+    /// In a test: the name of each character so far, by its folded form.
+    pub cast: Option<Rc<IndexMap<EcoString, EcoString>>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,16 +83,6 @@ impl From<Option<SymbolId>> for Original {
     fn from(replaced: Option<SymbolId>) -> Self {
         replaced.map_or(Self::Nothing, Self::Declaration)
     }
-}
-
-#[derive(Clone)]
-pub struct Local {
-    pub name: Name,
-    pub slot: Slot,
-    pub value_type: Type,
-    pub kind: LocalKind,
-    pub used: bool,
-    hides: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -127,6 +125,8 @@ impl<'c, 'a> Emitter<'c, 'a> {
             slots: 0,
             locals: vec![],
             in_scope: FxHashMap::default(),
+            unused: vec![],
+            mistyped: false,
             free_instructions: 0,
             party_loops: vec![],
             returns: Returns::Forbidden,
@@ -134,16 +134,17 @@ impl<'c, 'a> Emitter<'c, 'a> {
             place: Place::Ruleset,
             warns_of_unused: false,
             percent_from_zero: false,
-            captured: vec![],
+            captured: FxHashMap::default(),
             dice_read: vec![],
             shown: vec![],
-            cast: vec![],
+            cast: None,
         }
     }
 
     pub fn finish(mut self, value: Operand, span: Span) -> Function {
         self.emit(Op::Return { value }, span);
         self.close_scope(0);
+        self.warn_of_unused();
         self.code.shrink_to_fit();
         Function {
             name: self.name,
@@ -157,7 +158,11 @@ impl<'c, 'a> Emitter<'c, 'a> {
     pub fn fail(&mut self, diagnostic: Diagnostic) -> Typed {
         // What was not compiled may well have used a name.
         self.warns_of_unused &= !diagnostic.is_error();
-        self.cx.report(diagnostic);
+        if diagnostic.code == Code::TypeMismatch && std::mem::replace(&mut self.mistyped, true) {
+            self.cx.mistakes += 1;
+        } else {
+            self.cx.report(diagnostic);
+        }
         Typed::LOST
     }
 
@@ -174,9 +179,9 @@ impl<'c, 'a> Emitter<'c, 'a> {
         self.code.len() - 1
     }
 
-    /// Makes the next instruction cost a step.
+    /// Starts a statement, a row or a round of a loop: its first instruction costs a step.
     pub fn charge(&mut self) {
-        self.free_instructions = 0;
+        (self.free_instructions, self.mistyped) = (0, false);
     }
 
     /// Emits an instruction that writes to a new slot.
@@ -246,102 +251,5 @@ impl<'c, 'a> Emitter<'c, 'a> {
 
     pub fn targets(&mut self, jump: usize) -> &mut [Pc] {
         self.code[jump].op.targets_mut()
-    }
-
-    // Slots and names
-
-    pub fn slot(&mut self) -> Slot {
-        self.next_slot += 1;
-        self.slots = self.slots.max(self.next_slot);
-        self.next_slot - 1
-    }
-
-    /// Frees the slots taken since `mark`, but for those of names that are still in scope.
-    pub fn release(&mut self, mark: Slot) {
-        self.next_slot = mark.max(self.locals.last().map_or(0, |local| local.slot + 1));
-    }
-
-    /// Runs `inner` with names and slots of its own.
-    pub fn scoped<T>(&mut self, inner: impl FnOnce(&mut Self) -> T) -> T {
-        let (locals, slots) = (self.locals.len(), self.next_slot);
-        let result = crate::limits::with_stack(|| inner(self));
-        self.close_scope(locals);
-        self.next_slot = slots;
-        result
-    }
-
-    fn close_scope(&mut self, outer: usize) {
-        for Local { name, kind, used, .. } in self.leave_scope(outer) {
-            if self.warns_of_unused && !used && matches!(kind, LocalKind::Let | LocalKind::Parameter) {
-                let unused = Diagnostic::new(Code::Unused, name.span, format!("`{}` is never used", name.text));
-                self.cx.report(unused.help("Take it out, or look for a place where you meant to use it."));
-            }
-        }
-    }
-
-    /// Takes the names since the first `outer` out of scope.
-    pub fn leave_scope(&mut self, outer: usize) -> Vec<Local> {
-        let inner = self.locals.split_off(outer);
-        for local in inner.iter().rev() {
-            match local.hides {
-                Some(hidden) => self.in_scope.insert(local.name.key.clone(), hidden),
-                None => self.in_scope.remove(&local.name.key),
-            };
-        }
-        inner
-    }
-
-    pub fn bind(&mut self, name: &Name, slot: Slot, value_type: Type, kind: LocalKind) {
-        let hides = self.in_scope.insert(name.key.clone(), self.locals.len());
-        self.locals.push(Local { name: name.clone(), slot, value_type, kind, used: false, hides });
-    }
-
-    /// Binds a name that the user chose, which must be one that they may choose.
-    pub fn declare(&mut self, name: &Name, slot: Slot, value_type: Type, kind: LocalKind) {
-        self.check_local_name(name);
-        self.bind(name, slot, value_type, kind);
-    }
-
-    pub fn check_local_name(&mut self, name: &Name) {
-        let catalog = &self.cx.catalog;
-        let same = catalog.find(std::slice::from_ref(name)).map(|(symbol, _)| &catalog.symbols[symbol]);
-        let stat = same.filter(|symbol| {
-            matches!(symbol.kind, SymbolKind::Stat(_)) && catalog.uses(name.span.file, symbol.span.file)
-        });
-        let reused = stat.map(|stat| {
-            Diagnostic::new(Code::DuplicateName, name.span, format!("`{}` is already the name of a stat", name.text))
-                .also(stat.span, "the stat")
-                .help(format!(
-                    "Choose another name here. To change the stat itself, write `{} = …` with no `let`.",
-                    name.text
-                ))
-        });
-        if let Some(mistake) = reused.or_else(|| super::declare::unusable(name)) {
-            self.fail(mistake);
-        }
-    }
-
-    /// Binds a name that the language supplies, unless the ruleset has its own use for it.
-    pub fn offer(&mut self, word: &str, slot: Slot, value_type: Type, span: Span) {
-        let name = Name { text: word.into(), key: word.into(), span };
-        let is_own = self.local(&name).is_some_and(|local| self.locals[local].kind != LocalKind::Given);
-        if !is_own && self.cx.catalog.find(std::slice::from_ref(&name)).is_none() {
-            self.bind(&name, slot, value_type, LocalKind::Given);
-        }
-    }
-
-    pub fn local(&self, name: &Name) -> Option<usize> {
-        self.in_scope.get(&name.key).copied()
-    }
-
-    /// Gives the next slots to these parameters, and those slots back as arguments to pass on.
-    pub fn take_parameters(&mut self, parameters: &[Parameter], should_be_used: bool) -> Vec<Operand> {
-        let kind = if should_be_used { LocalKind::Parameter } else { LocalKind::Given };
-        let take = |parameter: &Parameter| {
-            let slot = self.slot();
-            self.bind(&parameter.name, slot, parameter.value_type.clone(), kind);
-            Operand::Slot(slot)
-        };
-        parameters.iter().map(take).collect()
     }
 }

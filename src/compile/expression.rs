@@ -8,6 +8,7 @@ use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::dice::{Die, Part};
 use crate::limits::{NESTING, with_stack};
 use crate::program::{Arithmetic, Builtin, Op, Operand, Roll, TextPiece, Type, Value, reversed};
+use crate::syntax::QUOTES;
 use crate::syntax::tree::{Dice, Expr, ExprKind, Name, Operator, Text, TextContent};
 
 /// The value of an expression that is written out in full.
@@ -125,14 +126,18 @@ impl Emitter<'_, '_> {
             return value.operand;
         }
         let written = self.source(span);
+        let range = written.split_once(['-', '–', '—']).filter(|(low, _)| !low.is_empty());
+        let range = range.map(|(low, high)| format!("{}..{}", low.trim_end(), high.trim_start()));
         let help = match (&value.value_type, wanted) {
+(Type::Number, Type::List(_)) => range.map_or("A list looks like `[1, 2, 3]`, and a range like `1..3`.".into(), |range| format!("A range is written with two dots: `{range}`.")),
+(Type::Number | Type::Text, Type::Bool) if written.parse::<i64>().is_ok() || written.starts_with(QUOTES) => format!("Each side of `and` and `or` is a whole question, as in `total == 1 or total == {written}`. A plain answer is `true` or `false`."),
             (Type::Row(_), Type::Text) => return self.join(vec![TextPiece::Value(value.operand)], false, span),
             (Type::Number, Type::Bool) => format!("Compare it with something, as in `{written} > 0`."),
             (Type::Bool, Type::Number) => format!("Say which number each answer stands for: `(if {written} then 1 else 0)`."),
             (Type::Row(columns), _) => format!("Name the column that you want, as in `.{}`.", columns[columns.len() - 1].0),
             (Type::List(_), Type::Number) => format!("Add the list up with `sum({written})`, count it with `len(…)`, or take one item with `[1]`."),
-            (Type::Text, Type::Number) => "Text cannot be counted with. To put a number in text, insert it: `\"{n} rats\"`. For rows that give numbers, write `1-3 = 5`.".into(),
-            (_, Type::Text) => format!("To use it as text, insert it in quotes: `\"{{{written}}}\"`."),
+            (Type::Text, Type::Number) => "A number is written with no quotes, and a row gives one after `=`, as in `1-3 = 5`.\nTo put words together, insert one in the other: `\"Hello, {name}\"`.".into(),
+(_, Type::Text) => format!("To use it as text, insert it in quotes: `\"{{{written}}}\"`."),
             _ => format!("Put {wanted} here."),
         };
         let mismatch = Diagnostic::new(
@@ -264,7 +269,11 @@ impl Emitter<'_, '_> {
                     column.span,
                     format!("this is {other}, so it has no column `{}`", column.text),
                 );
-                return self.fail(plain.help("Only a row of a table with a `columns` line has columns."));
+                self.warns_of_unused = false;
+                self.cx.report_unknown(&[&column.key], plain, |_, plain| {
+                    plain.help("Only a row of a table with a `columns` line has columns.")
+                });
+                return Typed::LOST;
             }
         };
         let Some(position) = columns.iter().position(|(own, _)| crate::words::fold(own) == column.key) else {

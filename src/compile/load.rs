@@ -2,7 +2,7 @@
 
 use ecow::EcoString;
 use fixedbitset::FixedBitSet;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::shipped::BUILT_IN_RULESETS;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, FileId, Source, Sources, Span};
@@ -53,8 +53,19 @@ pub struct Loaded {
     pub order: Vec<FileId>,
     /// The files that were named directly.
     pub roots: Vec<FileId>,
-    /// Whether every file could be read. If not, any name could be missing.
-    pub is_whole: bool,
+    /// Whether every file that was named directly could be read.
+    pub has_roots: bool,
+    /// Whether a `use` failed, which might have brought any name at all.
+    lacks_a_file: bool,
+    /// The folded words of lines that did not parse.
+    unread_words: FxHashSet<EcoString>,
+}
+
+impl Loaded {
+    /// Whether a mistake that is already reported may be why nothing has this name.
+    pub fn may_have_lost(&self, key: &str) -> bool {
+        self.lacks_a_file || self.unread_words.contains(key)
+    }
 }
 
 #[derive(Default)]
@@ -67,7 +78,7 @@ pub struct LoadedFile {
 }
 
 pub fn load(loader: &mut dyn Loader, roots: &[&str], diagnostics: &mut Diagnostics) -> Loaded {
-    let loaded = Loaded { is_whole: true, ..Loaded::default() };
+    let loaded = Loaded { has_roots: true, ..Loaded::default() };
     let mut loading = Loading { loader, diagnostics, loaded, known: FxHashMap::default() };
     for root in roots {
         let file = if BUILT_IN_RULESETS.iter().any(|(name, _)| name == root) {
@@ -98,7 +109,8 @@ struct Loading<'a> {
 
 impl Loading<'_> {
     fn keep(&mut self, file: Result<FileId, Diagnostic>, used_at: Option<Span>) -> Option<FileId> {
-        self.loaded.is_whole &= file.is_ok();
+        self.loaded.has_roots &= file.is_ok() || used_at.is_some();
+        self.loaded.lacks_a_file |= file.is_err();
         self.diagnostics.keep(file.map_err(|mistake| used_at.into_iter().fold(mistake, Diagnostic::at)))
     }
 
@@ -135,6 +147,11 @@ impl Loading<'_> {
             return Err(Diagnostic::unplaced(Code::TooBig, format!("`{path}` is larger than 64 MB"))
                 .help("Split it into files that `use` one another."));
         }
+        if text.trim_start_matches('\u{feff}').trim_start().is_empty() {
+            return Err(Diagnostic::unplaced(Code::EmptyFile, format!("`{}` is empty", location.name)).help(
+                "If you have typed something in it, save it in your editor. `tablet new FILE` starts a ruleset.",
+            ));
+        }
         // A copy of a built-in ruleset stands in for it, so that house rules for the one apply to the other.
         let is_copy = |(_, own): &&(&str, &str)| own.lines().eq(text.lines());
         let is_edited_copy = |(name, _): &&(&str, &str)| {
@@ -157,7 +174,7 @@ impl Loading<'_> {
             return Ok(file);
         }
         let name = self.loaded.sources.file(file).name();
-        Err(Diagnostic::unplaced(Code::UseCycle, format!("`{name}` comes to use itself through this line"))
+        Err(Diagnostic::unplaced(Code::UseCycle, format!("`{name}` ends up using itself, in a circle"))
             .help("Move what both files need into a third file, and have each of them use that."))
     }
 
@@ -169,9 +186,9 @@ impl Loading<'_> {
         let file = self.loaded.sources.add(Source::new(&location.name, text));
         self.known.insert(location.identity.clone(), file);
         self.loaded.files.push(LoadedFile::default());
-        let tree = parse_file(self.loaded.sources.file(file).text(), file, self.diagnostics);
-        self.loaded.is_whole &= !tree.unread_words.contains(&EcoString::from("use"))
-            || !tree.unread_words.contains(&EcoString::from("tbl"));
+        let mut tree = parse_file(self.loaded.sources.file(file).text(), file, self.diagnostics);
+        self.loaded.lacks_a_file |= tree.unread_use;
+        self.loaded.unread_words.extend(tree.unread_words.drain());
         let (mut uses, mut reaches) = (vec![], FixedBitSet::new());
         reaches.grow_and_insert(file as usize);
         for declaration in &tree.declarations {

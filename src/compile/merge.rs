@@ -1,10 +1,10 @@
-//! Reads the heads of a table's rows, and lays each amendment's rows over those before.
+//! Reads the heads of a table's rows, and those of its amendments.
 
 use ecow::EcoString;
 use rustc_hash::FxHashMap;
 
+use super::amendments::Amended;
 use super::compiler::Compiler;
-use super::declare::clash;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::program::{RowSpan, Table, TableKind};
 use crate::syntax::tree::{Row, RowHead, Totals};
@@ -22,8 +22,6 @@ pub struct MergedRows<'t> {
     pub from_zero: bool,
     /// Which rows cover what, by position in `all`.
     pub cover: Table,
-    /// Regions that two unrelated amendments both took, with their rows.
-    clashes: Vec<(Region, [u32; 2])>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -42,32 +40,36 @@ fn kind_of(row: &Row) -> Option<TableKind> {
     }
 }
 
+/// The row whose kind the others should have: the first, unless the next two agree against it.
+fn typical_row<'t>(layers: &[&'t [Row]]) -> Option<&'t Row> {
+    let mut rows = layers.first().into_iter().copied().flatten().filter(|row| kind_of(row).is_some());
+    match [rows.next(), rows.next(), rows.next()] {
+        [Some(first), Some(second), Some(third)]
+            if kind_of(first) != kind_of(second) && kind_of(second) == kind_of(third) =>
+        {
+            Some(second)
+        }
+        _ => layers.iter().copied().flatten().find(|row| kind_of(row).is_some()),
+    }
+}
+
 impl<'t> Compiler<'_> {
     /// `layers` are a table's own rows, then each amendment's.
     pub(super) fn merge_rows(&mut self, name: &str, layers: &[&'t [Row]]) -> MergedRows<'t> {
         let mut merged = MergedRows::default();
-        let first = layers.iter().copied().flatten().find(|row| kind_of(row).is_some());
-        merged.cover.kind = first.and_then(kind_of).unwrap_or_default();
+        let typical = typical_row(layers);
+        merged.cover.kind = typical.and_then(kind_of).unwrap_or_default();
         merged.from_zero = layers.first().is_some_and(|rows| starts_at_zero(rows));
-        for (index, rows) in layers.iter().enumerate() {
-            let layer = self.read_layer(&mut merged, rows, first);
-            if index == 0 {
-                merged.cover = layer;
-            } else {
-                self.lay_over(&mut merged, layer, layers[0].len() as u32);
+        merged.cover = self.read_layer(&mut merged, layers.first().copied().unwrap_or_default(), typical);
+        if let [_, amendments @ ..] = layers
+            && !amendments.is_empty()
+        {
+            let mut amended = Amended::new(&merged);
+            for rows in amendments {
+                let layer = self.read_layer(&mut merged, rows, typical);
+                amended.lay_over(&mut merged, layer, &self.catalog);
             }
-        }
-        for (region, [first, second]) in &merged.clashes {
-            let what = match region {
-                Region::Totals(low, high) => RowSpan::describe((*low, *high)),
-                Region::Key(key) => format!("\"{key}\""),
-                Region::Else => "the `else` row".into(),
-            };
-            self.report(clash(
-                &format!("{what} in `{name}`"),
-                merged.all[*second as usize].head_span,
-                merged.all[*first as usize].head_span,
-            ));
+            amended.finish(&mut merged, name).into_iter().for_each(|clash| self.report(clash));
         }
         merged.in_force = in_force(&merged, layers.len() > 1);
         merged
@@ -110,68 +112,24 @@ impl<'t> Compiler<'_> {
             merged.all.push(row);
         }
         layer.spans.sort_by_key(|span| span.low);
+        let mut blamed = None;
         layer.spans.dedup_by(|later, earlier| {
             let overlaps = later.low <= earlier.high;
             if overlaps {
-                let [first, second] = [earlier.row.min(later.row), earlier.row.max(later.row)]
-                    .map(|row| merged.all[row as usize].head_span);
-                self.report(overlap(&RowSpan::describe((later.low, later.high.min(earlier.high))), second, first));
-                earlier.high = earlier.high.max(later.high);
+                // A row that is far too wide is one mistake, however many it covers.
+                if blamed.replace(earlier.row) != Some(earlier.row) {
+                    let [first, second] = [earlier.row.min(later.row), earlier.row.max(later.row)]
+                        .map(|row| merged.all[row as usize].head_span);
+                    self.report(overlap(&RowSpan::describe((later.low, later.high.min(earlier.high))), second, first));
+                }
+                if later.high > earlier.high {
+                    blamed = blamed.map(|row| if later.low == earlier.low { later.row } else { row });
+                    (earlier.high, earlier.row) = (later.high, later.row);
+                }
             }
             overlaps
         });
         layer
-    }
-
-    /// Rows before `own_rows` are the table's own, which any amendment may replace.
-    fn lay_over(&mut self, merged: &mut MergedRows, mut layer: Table, own_rows: u32) {
-        let (old, mut taken) = (std::mem::take(&mut merged.cover), vec![]);
-        for span in &layer.spans {
-            taken.extend(
-                old.rows_of((span.low, span.high)).map(|((low, high), old)| (Region::Totals(low, high), span.row, old)),
-            );
-        }
-        taken.extend(
-            layer
-                .keys
-                .iter()
-                .map(|(key, &row)| (Region::Key(key.clone()), row, old.keys.get(key).copied().or(old.otherwise))),
-        );
-        taken.extend(layer.otherwise.map(|row| (Region::Else, row, old.otherwise)));
-        let otherwise = layer.otherwise.take();
-        let uses = |user: u32, used: u32| {
-            self.catalog.uses(merged.all[user as usize].head_span.file, merged.all[used as usize].head_span.file)
-        };
-        let covers = |region: &Region| match region {
-            &Region::Totals(low, high) => layer.rows_of((low, high)).map(|(_, row)| row).reduce(Option::and).flatten(),
-            Region::Key(key) => layer.keys.get(key).copied(),
-            Region::Else => otherwise,
-        };
-        merged
-            .clashes
-            .retain(|(region, rows)| !covers(region).is_some_and(|settler| rows.iter().all(|&row| uses(settler, row))));
-        for (region, row, old_row) in taken {
-            let Some(old_row) = old_row else { continue };
-            if old_row >= own_rows
-                && !uses(row, old_row)
-                && (region == Region::Else) == (old.otherwise == Some(old_row))
-            {
-                merged.clashes.push((region.clone(), [old_row, row]));
-            }
-            merged.replaced.entry(row).or_default().push((region, old_row));
-        }
-        let free = |span: &RowSpan| {
-            layer
-                .rows_of((span.low, span.high))
-                .filter(|(_, new)| new.is_none())
-                .map(|((low, high), _)| RowSpan { low, high, row: span.row })
-                .collect::<Vec<_>>()
-        };
-        let kept: Vec<RowSpan> = old.spans.iter().flat_map(free).collect();
-        layer.spans.extend(kept);
-        layer.spans.sort_by_key(|span| span.low);
-        layer.keys = old.keys.into_iter().chain(layer.keys).collect();
-        merged.cover = Table { otherwise: otherwise.or(old.otherwise), ..layer };
     }
 }
 

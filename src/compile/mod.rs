@@ -1,9 +1,11 @@
 //! From syntax trees to a program: house rules are laid over their base, names are resolved, and
 //! types are checked while the code is emitted.
 
+mod amendments;
 mod arguments;
 mod builtins;
 mod catalog;
+mod changes;
 mod clocks;
 mod compiler;
 mod conditions;
@@ -11,35 +13,44 @@ mod control;
 mod declare;
 mod deferred;
 mod dependencies;
+mod draw;
 mod emitter;
 mod expression;
 mod link;
 mod load;
 mod merge;
 mod names;
+mod namespaces;
 mod operators;
+mod original;
 mod party;
 mod row_code;
 mod row_content;
+mod row_data;
+mod scope;
 mod script;
 mod settings;
 mod shape;
 mod shipped;
 mod signature;
+mod stages;
 mod statement;
 mod stats;
 mod table_use;
 mod tests;
 mod text;
+mod unknown;
+mod usage;
 
 use std::sync::Arc;
 
 pub use builtins::BUILT_INS;
 pub use catalog::{Catalog, Choices, Header, Parameter, Symbol, SymbolKind};
-pub use compiler::{ModifiedRoll, Usage};
+pub use dependencies::groups;
 pub use load::{Loader, Location, Unreadable};
 pub use script::{CommandText, CompiledCommand, DEFAULT_CHARACTER, ScriptBuilder};
 pub use shipped::BUILT_IN_RULESETS;
+pub use usage::{ModifiedRoll, Usage};
 
 use self::compiler::Compiler;
 use crate::diagnostic::{Diagnostics, Sources};
@@ -66,16 +77,18 @@ pub enum Purpose {
 /// Compiles `files`: a ruleset, and then house rules that each count as using all before them.
 pub fn compile(loader: &mut dyn Loader, files: &[&str], purpose: Purpose, diagnostics: &mut Diagnostics) -> Compiled {
     let loaded = load::load(loader, files, diagnostics);
-    if !loaded.is_whole {
+    if !loaded.has_roots {
         return Compiled { sources: loaded.sources, ..Compiled::default() };
     }
     let declared = declare::declare(&loaded, diagnostics);
     // A recursive call may be met before its type is known. The next pass starts from what this one learnt.
-    let mut hints = vec![];
+    const PASSES: usize = 16;
+    let (mut hints, mut pass) = (vec![], 0);
     loop {
+        pass += 1;
         let mut compiler = Compiler::for_ruleset(&loaded, &declared, hints, purpose);
         compiler.compile_ruleset();
-        match compiler.better_hints() {
+        match compiler.better_hints().filter(|_| pass < PASSES) {
             Some(better) => hints = better,
             None => return compiler.finish(diagnostics),
         }

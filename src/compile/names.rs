@@ -4,6 +4,7 @@ use super::builtins::BUILT_INS;
 use super::catalog::{SymbolId, SymbolKind};
 use super::emitter::{Emitter, Original, Typed};
 use super::table_use::Speaks;
+use super::unknown::Wanted;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::program::{Builtin, Op, Operand, TextPiece, Type};
 use crate::syntax::tree::{Name, Path, Reference};
@@ -38,6 +39,10 @@ impl Emitter<'_, '_> {
 
     /// Like [`Emitter::meaning`], but reports a name that stands for nothing. `noun` is what was wanted.
     pub fn resolve<'p>(&mut self, path: &'p Path, noun: &str) -> Option<(Meaning, &'p [Name])> {
+        self.resolve_as(path, if noun.is_empty() { Wanted::Value } else { Wanted::Kind(noun) })
+    }
+
+    pub fn resolve_as<'p>(&mut self, path: &'p Path, wanted: Wanted) -> Option<(Meaning, &'p [Name])> {
         let found = self.meaning(&path.0);
         let (unknown, module) = match found {
             Some((Meaning::Symbol(symbol), rest)) => match (self.cx.catalog.symbols[symbol].kind, rest) {
@@ -53,51 +58,8 @@ impl Emitter<'_, '_> {
             Some(_) => return found,
             None => (&path.0[0], None),
         };
-        self.unknown(unknown, module, noun);
+        self.unknown(unknown, module, wanted);
         None
-    }
-
-    fn unknown(&mut self, name: &Name, module: Option<usize>, noun: &str) {
-        self.warns_of_unused = false;
-        if self.cx.diagnostics.is_full() {
-            return;
-        }
-        let catalog = &self.cx.catalog;
-        let namespace =
-            module.map_or_else(|| catalog.namespace_of(name.span.file), |module| Some(catalog.module(module)));
-        let symbols = namespace.into_iter().flatten().map(|(_, &symbol)| &catalog.symbols[symbol]);
-        let declared = symbols
-            .filter(|symbol| noun.is_empty() || symbol.kind.noun() == noun)
-            .filter_map(|symbol| symbol.name.rsplit('.').next());
-        let anything = noun.is_empty() && module.is_none();
-        let others = self
-            .locals
-            .iter()
-            .map(|local| &*local.name.text)
-            .chain(BUILT_INS.map(|(name, _)| name))
-            .filter(|_| anything);
-        let (message, help) = match noun {
-            _ if name.key == "original" => (
-                "there is no `original` here".into(),
-                "It stands for what an `override` of a rule, or a row of an `amend`, has replaced.".into(),
-            ),
-            _ if name.key == "rolled" => (
-                "nothing is `rolled` here".into(),
-                "`rolled` is the total that chose a range row, in that row's text and statements.".into(),
-            ),
-            "" => (
-                format!("nothing is called `{}`", name.text),
-                format!("Declare it, as in `stat {0} = 0`, or put it in quotes if it is text: \"{0}\".", name.text),
-            ),
-            noun => (
-                format!("there is no {noun} called `{}`", name.text),
-                format!("Declare it at the left margin: `{noun} {}`", name.text),
-            ),
-        };
-        let unknown = Diagnostic::new(Code::UnknownName, name.span, message)
-            .help(help)
-            .suggest(&name.key, declared.chain(others));
-        self.cx.report_unknown(&[&name.key], unknown);
     }
 
     /// The declaration that a path names, which must be of the kind that `pick` accepts.
@@ -122,8 +84,11 @@ impl Emitter<'_, '_> {
                 path.span(),
                 format!("`{written}` is a {}, not a {noun}", symbol.kind.noun()),
             )
-            .also(symbol.span, "declared here")
-            .help(how_to_use(&written, symbol.kind)),
+            .also(symbol.changes.last().map_or(symbol.span, |(_, change)| *change), "declared here")
+.help(match (noun, symbol.kind) {
+("modifier", SymbolKind::Stat(_)) => format!("To change it as time passes, put this line under `on expiry` or a clock such as `on day`.\nTo lower it only while the condition lasts, add a `modifier` to `{written}` where it is read."),
+_ => how_to_use(&written, symbol.kind),
+}),
             None => Diagnostic::new(Code::WrongKind, path.span(), format!("`{written}` is not a {noun}"))
                 .help(format!("Only the name of a {noun} can stand here.")),
         };
@@ -226,8 +191,8 @@ impl Emitter<'_, '_> {
 
     /// The value of a stat, define or modifier.
     pub fn read_symbol(&mut self, symbol: SymbolId, span: Span) -> Operand {
-        match (self.captured.iter().find(|(own, _)| *own == symbol), self.cx.catalog.symbols[symbol].kind) {
-            (Some(&(_, slot)), _) => Operand::Slot(slot),
+        match (self.captured.get(&symbol), self.cx.catalog.symbols[symbol].kind) {
+            (Some(&slot), _) => Operand::Slot(slot),
             (_, SymbolKind::Stat(stat)) => Operand::Slot(self.compute(span, |to| Op::Load { to, stat })),
             (_, SymbolKind::Define(function) | SymbolKind::Modifier(function)) => self.call(function, &[], span),
             _ => Operand::Nothing,

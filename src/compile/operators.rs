@@ -189,6 +189,7 @@ impl Emitter<'_, '_> {
     /// The two sides of a comparison, checked against each other.
     pub fn compared(&mut self, comparison: Comparison, [left, right]: &[Expr; 2]) -> [Typed; 2] {
         let (sides, span) = ([left, right].map(|side| self.shown(side)), left.span.to(right.span));
+        self.check_choice_compared(left, right);
         let is_order = !matches!(comparison, Comparison::Equal | Comparison::NotEqual);
         match comparable(&sides[0].value_type, &sides[1].value_type) {
             None => self.incomparable([(left, &sides[0].value_type), (right, &sides[1].value_type)]),

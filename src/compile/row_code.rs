@@ -7,36 +7,27 @@ use rustc_hash::FxHashMap;
 
 use super::catalog::{Parameter, SymbolId};
 use super::compiler::Compiler;
-use super::emitter::{Emitter, Local, Original, Returns};
+use super::emitter::{Emitter, Original, Returns};
 use super::expression::type_of;
-use super::merge::{MergedRows, Region};
+use super::merge::MergedRows;
+use super::scope::Local;
 use super::shape::Columns;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::dice::Comparison;
+
 use crate::program::{
     Builtin, Finding, FunctionId, Op, Operand, Slot, TableDie, TableId, TableKind, TextPiece, Type, Value,
 };
-use crate::syntax::tree::{Change, ExprKind, Item, Row, RowContent, Statement, StatementKind};
-use crate::syntax::walk_block;
-
-/// What `original` runs under one row of an amendment.
-#[derive(Clone)]
-pub struct Replaced {
-    /// Each part that the row took over, and the function with the statements that it had.
-    rows: Rc<[(Region, FunctionId)]>,
-    /// The total or key, and then the table's arguments.
-    arguments: Rc<[Operand]>,
-}
+use crate::syntax::tree::{Change, Item, Row, RowContent, Statement};
 
 /// What the rows of one table are compiled with.
-struct Rows<'r, 't> {
-    table: TableId,
-    merged: &'r MergedRows<'t>,
-    columns: Option<Columns>,
-    parameters: &'r [Parameter],
-    row: Slot,
+pub struct Rows<'r, 't> {
+    pub table: TableId,
+    pub merged: &'r MergedRows<'t>,
+    pub columns: Option<Columns>,
+    pub parameters: &'r [Parameter],
+    pub row: Slot,
     /// The total or key, and then the table's arguments.
-    arguments: Rc<[Operand]>,
+    pub arguments: Rc<[Operand]>,
 }
 
 /// The statements that are still to be emitted once a table's text is made.
@@ -77,6 +68,8 @@ impl Compiler<'_> {
             let should_be_used = layers.len() == 1 && layers[0].change == Change::New;
             let arguments =
                 [Operand::Slot(key)].into_iter().chain(emitter.take_parameters(&parameters, should_be_used)).collect();
+            emitter.note_uses_in(layers[0].parameters);
+            emitter.cx.mistakes += usize::from(emitter.cx.program.tables[table].incomplete);
             emitter.die_code(table, &parameters, &merged, die);
             emitter.cx.program.to_mut().tables[table].incomplete |= emitter.cx.mistakes > mistakes;
             let rows = Rows { table, merged: &merged, columns, parameters: &parameters, row, arguments };
@@ -168,7 +161,7 @@ impl Emitter<'_, '_> {
         });
     }
 
-    fn offer_rolled(&mut self, rows: &Rows, span: Span) {
+    pub fn offer_rolled(&mut self, rows: &Rows, span: Span) {
         if let (TableKind::Ranges, Operand::Slot(total)) = (self.cx.program.tables[rows.table].kind, rows.arguments[0])
         {
             self.offer("rolled", total, Type::Number, span);
@@ -193,11 +186,22 @@ impl Emitter<'_, '_> {
         let mut data = self.table_data(&mut merged, None);
         if matches!(written.content, RowContent::Value(_)) {
             let wrong = Diagnostic::new(Code::MixedRows, span, "a row that gives a value cannot have rows under it");
-            self.fail(wrong.help("Move these rows to a table of their own, and `roll` on it after the `=`."));
+            self.fail(wrong.help("Line them up with the other rows, or move them to a table of their own and `roll` on it after the `=`."));
         } else if matches!(data.die, TableDie::None) && !incomplete {
-            let wrong = Diagnostic::new(Code::TableUse, span, "I cannot tell which die these rows are for");
-            self.fail(wrong.help("Rows under a row are a list, or run from 1 to a last total. For other dice, make them a table of their own and insert it: `{name}`."));
+            let wrong = Diagnostic::new(
+                Code::Indent,
+                span,
+                "this row is indented under another, but its totals do not run from 1",
+            );
+            self.fail(wrong.also(written.head_span, "it stands under this row").help(
+                "If it is one more row of the table, line it up with the others.\n\
+                 Rows under a row are a list, or run from 1 to a last total. \
+                 For other dice, make them a table of their own and insert it: `{name}`.",
+            ));
         }
+        // The rows may be the parent's own, indented too far.
+        let is_astray = matches!(data.die, TableDie::None) || matches!(written.content, RowContent::Value(_));
+        self.cx.program.to_mut().tables[parent.table].incomplete |= is_astray;
         (data.name, data.span, data.parent, data.has_code) = (name, span, Some((parent.table, position)), false);
         data.incomplete = incomplete || self.cx.mistakes > mistakes;
         let weights = matches!(data.die, TableDie::Weights(_)).then(|| self.weights(&merged, span));
@@ -213,95 +217,6 @@ impl Emitter<'_, '_> {
             span,
         );
         Some(later)
-    }
-
-    /// What `original` means under a row. `made` holds the function of each replaced row that has one so far.
-    fn replaced(&mut self, rows: &Rows, row: u32, made: &mut FxHashMap<u32, FunctionId>) -> Original {
-        let written = rows.merged.all[row as usize];
-        if rows.merged.all[0].head_span.file == written.head_span.file && !rows.merged.replaced.contains_key(&row) {
-            return Original::Nothing;
-        }
-        let taken =
-            rows.merged.replaced.get(&row).into_iter().flatten().filter(|_| calls_original(written.statements()));
-        let functions = taken
-            .map(|(region, old)| (region.clone(), crate::limits::with_stack(|| self.replaced_row(rows, *old, made))))
-            .collect();
-        self.cx.program.to_mut().tables[rows.table].reads_total = true;
-        Original::Rows(Replaced { rows: functions, arguments: rows.arguments.clone() })
-    }
-
-    fn replaced_row(&mut self, rows: &Rows, old: u32, made: &mut FxHashMap<u32, FunctionId>) -> FunctionId {
-        if let Some(&function) = made.get(&old) {
-            return function;
-        }
-        let (written, name) = (rows.merged.all[old as usize], self.name.clone());
-        let function = self.cx.helper(written.head_span, |emitter| {
-            (emitter.name, emitter.returns) = (name, Returns::Only(Operand::Nothing));
-            let arguments = [Operand::Slot(emitter.slot())]
-                .into_iter()
-                .chain(emitter.take_parameters(rows.parameters, false))
-                .collect();
-            let rows = Rows { arguments, columns: rows.columns.clone(), ..*rows };
-            emitter.offer_rolled(&rows, written.head_span);
-            if statements_use_text(written) {
-                emitter.row_content(written, rows.columns.as_ref());
-            }
-            emitter.original = emitter.replaced(&rows, old, made);
-            emitter.block(written.statements());
-            Operand::Nothing
-        });
-        *made.entry(old).or_insert(function)
-    }
-
-    pub fn original_rows(&mut self, Replaced { rows, arguments }: &Replaced, span: Span) {
-        for (region, function) in rows.iter() {
-            let applies = match region {
-                &Region::Totals(low, high) => {
-                    let ends = [low, high].map(|end| self.constant(end.into(), span));
-                    self.apply(Builtin::Within, &[arguments[0], ends[0], ends[1]], span)
-                }
-                Region::Key(key) => {
-                    let right = self.constant(Value::Text(key.clone()), span);
-                    Operand::Slot(self.compute(span, |to| Op::Compare {
-                        to,
-                        comparison: Comparison::Equal,
-                        left: arguments[0],
-                        right,
-                    }))
-                }
-                Region::Else => Operand::Bool(true),
-            };
-            let skip = self.jump_if(applies, false, span);
-            self.call(*function, arguments, span);
-            self.land(skip);
-        }
-    }
-
-    fn check_dropped(&mut self, rows: &Rows, row: u32) {
-        let old = rows
-            .merged
-            .replaced
-            .get(&row)
-            .into_iter()
-            .flatten()
-            .filter_map(|(_, old)| rows.merged.all[*old as usize].statements().first());
-        let written = rows.merged.all[row as usize];
-        let is_decided = || {
-            calls_original(written.statements())
-                || written.statements().iter().any(|statement| matches!(statement.kind, StatementKind::NoOriginal))
-        };
-        if let Some(dropped) =
-            old.into_iter().find(|dropped| !matches!(dropped.kind, StatementKind::NoOriginal)).filter(|_| !is_decided())
-        {
-            let warning = Diagnostic::new(
-                Code::DroppedStatements,
-                written.head_span,
-                "this row replaces one that did more than say its text",
-            );
-            self.fail(warning.also(dropped.span, "this no longer happens").help(
-                "Under the new row, write `original` to keep those effects, or `no original` to drop them on purpose.",
-            ));
-        }
     }
 }
 
@@ -337,24 +252,4 @@ impl RowTypes<'_> {
 
 fn written_first(merged: &MergedRows) -> Span {
     merged.rows().next().map(Row::content_span).unwrap_or_default()
-}
-
-fn mentions(statements: &[Statement], wanted: impl Fn(&str) -> bool) -> bool {
-    let mut found = false;
-    walk_block(statements, &mut |inner| {
-        found |= matches!(&inner.kind, ExprKind::Reference(reference) if wanted(&reference.path.0[0].key))
-    });
-    found
-}
-
-fn calls_original(statements: &[Statement]) -> bool {
-    mentions(statements, |name| name == "original")
-}
-
-fn statements_use_text(row: &Row) -> bool {
-    let mut names = vec![];
-    if let RowContent::Text(text) = &row.content {
-        text.each_insertion(&mut |name, _| names.extend(name));
-    }
-    mentions(row.statements(), |used| names.iter().any(|name| name.key == used))
 }

@@ -122,6 +122,20 @@ impl Emitter<'_, '_> {
             let pieces: Vec<TextPiece> = self.pieces(&trimmed(pieces));
             return self.join(pieces, false, span);
         }
-        self.read_word(span, false).map_or(Operand::Nothing, |value| self.expect(&value, cell_type))
+        match parse_expression(self.cx.sources.file(span.file).text(), span) {
+            Ok(value) => self.expect(&value, cell_type),
+            Err(unread) if unread.code == Code::Syntax => {
+                let wrong = Diagnostic::new(
+                    Code::Columns,
+                    span,
+                    format!("this cell is not {cell_type}, as its column says it must be"),
+                );
+                self.fail(
+                    wrong.help("Write a value such as `3`, `1d6` or `true`. For words, take the type off the column."),
+                )
+                .operand
+            }
+            Err(other) => self.fail(other).operand,
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! Making a character with values that the user gives: `--set`, `given`, `new`.
 
+use rustc_hash::FxHashSet;
+
 use super::catalog::SymbolKind;
 use super::emitter::Emitter;
 use super::names::Meaning;
@@ -19,17 +21,17 @@ struct Stored {
 impl Emitter<'_, '_> {
     /// Stores the values, gives every other stat that has none its first, and fails if the bounds had to move a value.
     pub fn make_character(&mut self, settings: &[Setting], span: Span) {
-        let mut stored: Vec<Stored> = vec![];
-        for (index, setting) in settings.iter().enumerate() {
-            let target = |setting: &Setting| {
-                (
-                    setting.stat.last().key.clone(),
-                    setting.score.map(|score| crate::words::fold(self.cx.sources.text(score))),
-                )
-            };
-            let is_set_again = settings[index + 1..].iter().any(|later| target(later) == target(setting));
-            stored.extend(self.store_setting(setting).filter(|_| !is_set_again));
-        }
+        let target = |setting: &Setting| {
+            let stat = self.cx.catalog.find(&setting.stat.0).map(|(symbol, _)| symbol);
+            (stat, setting.score.map(|score| crate::words::fold(self.cx.sources.text(score))))
+        };
+        let mut later = FxHashSet::default();
+        let is_last: Vec<bool> = settings.iter().rev().map(|setting| later.insert(target(setting))).collect();
+        let stored: Vec<Stored> = settings
+            .iter()
+            .zip(is_last.into_iter().rev())
+            .filter_map(|(setting, is_last)| self.store_setting(setting).filter(|_| is_last))
+            .collect();
         let make = self.cx.program.make;
         self.call(make, &[], span);
         if stored.iter().any(|stored| self.cx.program.stats[stored.stat].shared) {
@@ -61,7 +63,11 @@ impl Emitter<'_, '_> {
             return None;
         }
         let written = self.read_word(setting.value, value_type == Type::Text)?;
-        if written.contains(|kind| matches!(kind, ExprKind::Has(_)) || matches!(kind, ExprKind::Reference(reference) if matches!(self.meaning(&reference.path.0), Some((Meaning::Symbol(_), _))))) {
+        let reads_the_ruleset = |kind: &ExprKind| match kind {
+            ExprKind::Reference(reference) => matches!(self.meaning(&reference.path.0), Some((Meaning::Symbol(_), _))),
+            other => matches!(other, ExprKind::Has(_)),
+        };
+        if written.contains(reads_the_ruleset) {
             let early = Diagnostic::new(Code::NotAllowed, written.span, "a given value cannot depend on the ruleset");
             self.fail(early.help("It is needed before the character is made. Give a plain value, or dice."));
             return None;

@@ -5,6 +5,7 @@ use super::emitter::{Emitter, LocalKind, Original, Place, Typed};
 use super::names::{Meaning, how_to_use};
 use super::operators::arithmetic_op;
 use super::table_use::Speaks;
+use super::unknown::Wanted;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::program::{Builtin, Failure, Op, Operand, StatId, TextPiece, Type};
 use crate::syntax::tree::{Expr, ExprKind, Name, Operator, Path, Reference, Statement, StatementKind, Word};
@@ -67,7 +68,11 @@ impl Emitter<'_, '_> {
                 self.fail(misplaced.help("Take it out: nothing is being replaced here."));
             }
             StatementKind::Test(statement) => self.test_statement(statement, span),
-            StatementKind::Unread(body) => self.block(body),
+            StatementKind::Unread(body) => {
+                self.cx.mistakes += 1;
+                self.warns_of_unused = false;
+                self.block(body);
+            }
         }
         Typed::NOTHING
     }
@@ -116,14 +121,20 @@ impl Emitter<'_, '_> {
             self.original_rows(&replaced, reference.span);
             return Some(Typed::NOTHING);
         }
-        let (Meaning::Symbol(symbol), []) = self.meaning(&reference.path.0)? else { return None };
+        let Some(meaning) = self.meaning(&reference.path.0) else {
+            let is_command = matches!(self.place, Place::Command | Place::Question);
+            self.resolve_as(&reference.path, if is_command { Wanted::Value } else { Wanted::Statement });
+            return Some(Typed::LOST);
+        };
+        let (Meaning::Symbol(symbol), []) = meaning else { return None };
         let SymbolKind::Rule(_) = self.cx.catalog.symbols[symbol].kind else { return None };
         self.resolve(&reference.path, "");
         Some(self.call_rule(symbol, reference, false))
     }
 
     fn short_form(&mut self, rule: &Path, words: &[Word], span: Span) -> Typed {
-        let Some((symbol, _)) = self.cx.catalog.find(&rule.0) else { return Typed::LOST };
+        let is_rule = |kind| matches!(kind, SymbolKind::Rule(_)).then_some(());
+        let Some((symbol, ())) = self.symbol_of_kind(rule, "rule", is_rule) else { return Typed::LOST };
         let Some(arguments) = self.words_as_arguments(symbol, words) else { return Typed::LOST };
         let reference = Reference { path: rule.clone(), arguments: Some(arguments), span };
         self.action(&Expr { kind: ExprKind::Reference(reference), span })
@@ -141,7 +152,7 @@ impl Emitter<'_, '_> {
             }
         };
         let written = self.source(target.span);
-        match self.resolve(&reference.path, "") {
+        match self.resolve_as(&reference.path, Wanted::Target) {
             None => {}
             Some((Meaning::Local(local), []))
                 if matches!(self.locals[local].kind, LocalKind::Let | LocalKind::Insertion) =>
@@ -171,9 +182,10 @@ impl Emitter<'_, '_> {
                 }
                 kind => self.unchangeable(target, how_to_use(&written, kind)),
             },
+            Some((Meaning::BuiltIn, [])) => self.unknown(reference.path.last(), None, Wanted::Target),
             Some(_) => self.unchangeable(
                 target,
-                format!("Only a stat or a `let` can. Copy it first: `let new_value = {written}`."),
+                format!("Only a stat or a `let` can be changed. Copy it first: `let new_value = {written}`."),
             ),
         }
     }

@@ -1,16 +1,18 @@
 //! Stats: their first values, and the code that keeps them within their bounds.
 
-use super::catalog::{Choices, SymbolId};
+use super::catalog::{Choices, SymbolId, SymbolKind};
 use super::compiler::Compiler;
 use super::declare::Definition;
 use super::dependencies::Reads;
 use super::emitter::Emitter;
 use super::expression::{literal, type_of};
 use super::link::Restriction;
+use super::names::Meaning;
 use super::signature::{not_allowed, written_choices};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::program::{Builtin, FunctionId, Members, Op, Operand, StatId, Type, Value};
 use crate::syntax::tree::{self, Expr, ExprKind};
+use crate::words::{compare, nearest};
 
 #[derive(Clone, Copy)]
 pub struct StatCode {
@@ -168,6 +170,17 @@ impl Emitter<'_, '_> {
             let score = emitter.apply(Builtin::At, &[entry, Operand::Number(1)], span).of(Type::Number);
             emitter.require_choice(&name, &score, choices);
         });
+    }
+
+    /// `mood == "unesy"`, which is a slip for one of the stat's choices.
+    pub fn check_choice_compared(&mut self, stat: &Expr, text: &Expr) {
+        let Some((name, Value::Text(written))) = stat.bare_name().zip(literal(text)) else { return };
+        let Some((Meaning::Symbol(symbol), _)) = self.meaning(std::slice::from_ref(name)) else { return };
+        let SymbolKind::Stat(stat) = self.cx.catalog.symbols[symbol].kind else { return };
+        let choices = self.cx.program.stats[stat].choices.iter().map(Value::text);
+        let Some(near) = nearest(&written, choices).filter(|near| compare(near, &written).is_ne()) else { return };
+        let never = Diagnostic::new(Code::NeverEqual, text.span, format!("`{}` can never be \"{written}\"", name.text));
+        self.fail(never.help(format!("Did you mean \"{near}\"?")).fix(text.span, format!("\"{near}\"")));
     }
 
     /// Checks a value that is written out against a stat's list of choices.

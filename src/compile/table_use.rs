@@ -1,14 +1,12 @@
-//! Rolling on, looking up in, and drawing from a table.
+//! Rolling on a table, and looking up a row.
 
 use super::catalog::{SymbolId, SymbolKind};
-use super::compiler::ModifiedRoll;
 use super::emitter::{Emitter, Place, Typed};
 use super::expression::{literal, type_of};
 use super::names::Meaning;
+use super::usage::{ModifiedRoll, reach_of};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::program::{
-    Builtin, Finding, LoopKind, Note, NotedTerm, Op, Operand, Slot, TableDie, TableId, TableKind, Type, Value,
-};
+use crate::program::{Builtin, Finding, NotedTerm, Op, Operand, Slot, TableDie, TableId, TableKind, Type};
 use crate::syntax::tree::{Expr, ExprKind, Operator, Path, Reference};
 
 /// A table use says its row as a statement, and not as an expression.
@@ -19,12 +17,12 @@ pub enum Speaks {
 }
 
 /// One use of a table, with its arguments evaluated.
-struct Use {
+pub struct Use {
     symbol: SymbolId,
-    table: TableId,
-    arguments: Vec<Operand>,
+    pub table: TableId,
+    pub arguments: Vec<Operand>,
     speaks: Speaks,
-    span: Span,
+    pub span: Span,
 }
 
 impl Emitter<'_, '_> {
@@ -59,10 +57,7 @@ impl Emitter<'_, '_> {
 
     /// `roll table`, perhaps with a column after it.
     pub fn roll(&mut self, reference: &Reference, modifier: &[(Operator, Expr)], speaks: Speaks) -> Typed {
-        if let Some((Meaning::Symbol(symbol), [_, ..])) = self.meaning(&reference.path.0)
-            && matches!(self.cx.catalog.symbols[symbol].kind, SymbolKind::Table(..))
-            && modifier.is_empty()
-        {
+        if self.names_a_column(reference) {
             let column = self.reference(reference);
             if speaks == Speaks::Yes {
                 self.say_row(column.operand, reference.span);
@@ -73,11 +68,18 @@ impl Emitter<'_, '_> {
             .map_or(Typed::LOST, |(symbol, _)| self.roll_table(symbol, reference, modifier, speaks))
     }
 
+    fn names_a_column(&self, reference: &Reference) -> bool {
+        let Some((Meaning::Symbol(symbol), [_, ..])) = self.meaning(&reference.path.0) else { return false };
+        matches!(self.cx.catalog.symbols[symbol].kind, SymbolKind::Table(..))
+    }
+
     /// A sum that is sure to be a roll and its modifier: a statement, or `(roll table + 2)`.
     pub fn modified_roll(&mut self, sum: &Expr, speaks: Speaks) -> Option<Typed> {
         let ExprKind::Chain(first, rest) = &sum.kind else { return None };
         match (&first.kind, rest[0].0) {
-            (ExprKind::Roll(table), Operator::Add | Operator::Subtract) => Some(self.roll(table, rest, speaks)),
+            (ExprKind::Roll(table), Operator::Add | Operator::Subtract) if !self.names_a_column(table) => {
+                Some(self.roll(table, rest, speaks))
+            }
             (_, Operator::Add | Operator::Subtract) if speaks == Speaks::Yes => {
                 self.as_table(first).map(|(symbol, table)| self.roll_table(symbol, table, rest, speaks))
             }
@@ -103,7 +105,7 @@ impl Emitter<'_, '_> {
         Some(self.fail(Diagnostic::two_readings(Code::ReadingTablePlus, span, whole, readings)))
     }
 
-    fn begin_use(&mut self, symbol: SymbolId, reference: &Reference, speaks: Speaks) -> Option<Use> {
+    pub fn begin_use(&mut self, symbol: SymbolId, reference: &Reference, speaks: Speaks) -> Option<Use> {
         let SymbolKind::Table(table, _) = self.cx.catalog.symbols[symbol].kind else { return None };
         Some(Use { symbol, table, arguments: self.arguments(symbol, reference)?, speaks, span: reference.span })
     }
@@ -117,7 +119,7 @@ impl Emitter<'_, '_> {
         if table.incomplete { Typed::LOST } else { self.fail(wrong) }
     }
 
-    fn require_die(&mut self, used: &Use) -> Option<()> {
+    pub fn require_die(&mut self, used: &Use) -> Option<()> {
         self.cx.usage.rolled.insert(used.table);
         let table = &self.cx.program.tables[used.table];
         let help = match (&table.die, table.kind, table.rows.first()) {
@@ -224,94 +226,7 @@ impl Emitter<'_, '_> {
         self.resolve_row(&used, row, key, how)
     }
 
-    pub fn draw(&mut self, count: &Expr, reference: &Reference, speaks: Speaks) -> Typed {
-        let times = self.expect(count, &Type::Number);
-        let used = self.table_named(&reference.path).and_then(|(symbol, _)| self.begin_use(symbol, reference, speaks));
-        let Some(used) = used.filter(|used| self.require_die(used).is_some()) else { return Typed::LOST };
-        let (table, span) = (used.table, count.span.to(used.span));
-        self.check_draw_count(&used, count, times);
-        let is_deck = self.cx.program.tables[table].kind == TableKind::Deck;
-        let [values, drawn] = [(); 2].map(|()| self.compute(span, |to| Op::Constant { to, value: Value::list([]) }));
-        let mut item_type = Type::Unknown;
-        self.repeat(times, span, |emitter| {
-            let (row, key) = if is_deck {
-                (emitter.deal(table, Operand::Slot(drawn), span), Operand::Nothing)
-            } else {
-                emitter.roll_new_row(&used, drawn, span)
-            };
-            emitter.emit(
-                if is_deck { Op::Push { list: drawn, item: Operand::Slot(row) } } else { Op::Mark { set: drawn, row } },
-                span,
-            );
-            let value = emitter.resolve_row(&used, row, key, Finding::Rolled);
-            emitter.emit(Op::Push { list: values, item: value.operand }, span);
-            item_type = value.value_type;
-        });
-        Operand::Slot(values).of(Type::list_of(item_type))
-    }
-
-    fn check_draw_count(&mut self, used: &Use, count: &Expr, times: Operand) {
-        let table = &self.cx.program.tables[used.table];
-        let most = if table.kind == TableKind::Deck {
-            table.spans.last().map_or(0, |last| last.high)
-        } else {
-            table.rows.len() as i64
-        };
-        let help = "A draw never takes the same one twice. Draw fewer, or use `repeat` with `roll` to allow repeats.";
-        match count.literal() {
-            Some(0..) if table.incomplete => {}
-            Some(count) if count > most => drop(
-                self.fail(
-                    Diagnostic::new(
-                        Code::TooFewRows,
-                        used.span,
-                        format!("this draws {count} from `{}`, which has only {most}", table.name),
-                    )
-                    .help(help),
-                ),
-            ),
-            Some(0..) => {}
-            literal => {
-                let [message, help] = [
-                    "a draw cannot take fewer than none",
-                    "Draw 0 or more. `max(0, …)` keeps a sum from going below that.",
-                ];
-                if literal.is_some() {
-                    return drop(self.fail(Diagnostic::new(Code::NotAllowed, count.span, message).help(help)));
-                }
-                let allowed = self.apply(Builtin::Within, &[times, Operand::Number(0), Operand::Nothing], count.span);
-                self.fail_if(
-                    (allowed, false),
-                    Code::NotAllowed,
-                    [message, help].map(|text| vec![crate::program::TextPiece::Plain(text.into())]),
-                    count.span,
-                );
-            }
-        }
-    }
-
-    /// Rolls until a row comes up that the draw may take. The rerolling is a function of its own,
-    /// so that exact odds can share out the chance of a repeat among the other rows.
-    fn roll_new_row(&mut self, used: &Use, drawn: Slot, span: Span) -> (Slot, Operand) {
-        let (table, weights) = (used.table, self.computed_weights(used));
-        let inputs = weights.map_or(used.arguments.clone(), |weights| vec![weights]);
-        self.emit(Op::EnsureRow { table, drawn, inputs: inputs[..].into() }, span);
-        let function = self.cx.helper(span, |emitter| {
-            let drawn = emitter.slot();
-            let own: Vec<Operand> = inputs.iter().map(|_| Operand::Slot(emitter.slot())).collect();
-            let (row, key) = emitter.roll_row(table, &own, weights.map(|_| own[0]), Some(drawn), span);
-            let is_repeat = Operand::Slot(emitter.compute(span, |to| Op::IsRepeat { to, table, row, drawn }));
-            let is_new = emitter.jump_if(is_repeat, false, span);
-            emitter.emit(Op::Note(Box::new(Note::Repeat)), span);
-            emitter.emit(Op::Loop { kind: LoopKind::Reroll, target: 0 }, span);
-            emitter.land(is_new);
-            key
-        });
-        let key = self.call(function, &[&[Operand::Slot(drawn)], &inputs[..]].concat(), span);
-        (self.row_at(table, key, weights, span), key)
-    }
-
-    fn computed_weights(&mut self, used: &Use) -> Option<Operand> {
+    pub fn computed_weights(&mut self, used: &Use) -> Option<Operand> {
         let TableDie::Weights(weights) = self.cx.program.tables[used.table].die else { return None };
         Some(self.call(weights, &used.arguments, used.span))
     }
@@ -342,20 +257,20 @@ impl Emitter<'_, '_> {
         }
     }
 
-    fn row_at(&mut self, table: TableId, key: Operand, weights: Option<Operand>, span: Span) -> Slot {
+    pub fn row_at(&mut self, table: TableId, key: Operand, weights: Option<Operand>, span: Span) -> Slot {
         self.compute(span, |to| match weights {
             Some(weights) => Op::Apply { to, builtin: Builtin::Weighted, inputs: [weights, key].into() },
             None => Op::Find { to, table, key, how: Finding::Rolled },
         })
     }
 
-    fn deal(&mut self, deck: TableId, hand: Operand, span: Span) -> Slot {
+    pub fn deal(&mut self, deck: TableId, hand: Operand, span: Span) -> Slot {
         self.emit(Op::Restock { deck, hand }, span);
         let face = self.compute(span, |to| Op::Deal { to, deck });
         self.compute(span, |to| Op::TakeCard { to, deck, face })
     }
 
-    fn resolve_row(&mut self, used: &Use, row: Slot, key: Operand, how: Finding) -> Typed {
+    pub fn resolve_row(&mut self, used: &Use, row: Slot, key: Operand, how: Finding) -> Typed {
         let Use { symbol, table, speaks, span, .. } = *used;
         self.emit(Op::Enter { table, row, key, how }, span);
         let value = match self.cx.catalog.symbols[symbol].kind {
@@ -376,31 +291,4 @@ impl Emitter<'_, '_> {
         let is_unread = speaks == Speaks::Yes && self.place == Place::Ruleset;
         value.of(if is_unread { Type::Unknown } else { self.cx.value_type(symbol) })
     }
-}
-
-/// The least and most that a modifier adds. A value that is not written out is taken to be 0 or more.
-fn reach_of(modifier: &[(Operator, Expr)]) -> (i64, i64) {
-    let add = |sum: i64, term: i64| {
-        if [sum, term].contains(&i64::MAX) {
-            i64::MAX
-        } else if [sum, term].contains(&i64::MIN) {
-            i64::MIN
-        } else {
-            sum.saturating_add(term)
-        }
-    };
-    modifier.iter().fold((0, 0), |(least, most), (operator, term)| {
-        let dice = if let ExprKind::Dice(dice) = &term.kind {
-            dice.term.run_of_totals().filter(|_| dice.computed.is_empty())
-        } else {
-            None
-        };
-        let (low, high) = term.literal().map(|number| (number, number)).or(dice).unwrap_or((0, i64::MAX));
-        let (low, high) = if *operator == Operator::Add {
-            (low, high)
-        } else {
-            (if high == i64::MAX { i64::MIN } else { -high }, -low)
-        };
-        (add(least, low), add(most, high))
-    })
 }

@@ -1,5 +1,7 @@
 //! `test` blocks.
 
+use std::rc::Rc;
+
 use super::Purpose;
 use super::compiler::Compiler;
 use super::emitter::{Emitter, Place, Returns};
@@ -8,7 +10,8 @@ use super::script::DEFAULT_CHARACTER;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::program::{Op, Operand, Test, TestStep, Type};
 use crate::syntax::tree::{DeclarationKind, Expr, ExprKind, Name, Setting, Statement, StatementKind, TestStatement};
-use crate::words::compare;
+use crate::syntax::walk_block;
+use crate::words::fold;
 
 impl Compiler<'_> {
     /// The tests of the files that were named directly. Those of a used file are about that file alone.
@@ -21,8 +24,8 @@ impl Compiler<'_> {
         for declaration in loaded.roots.iter().flat_map(|&file| &loaded.files[file as usize].tree.declarations) {
             let DeclarationKind::Test { title, body } = &declaration.kind else { continue };
             let function = self.helper(declaration.span, |emitter| {
-                (emitter.place, emitter.returns, emitter.cast) =
-                    (Place::Test, Returns::Only(Operand::Nothing), vec![DEFAULT_CHARACTER.into()]);
+                (emitter.place, emitter.returns) = (Place::Test, Returns::Only(Operand::Nothing));
+                emitter.join_cast(DEFAULT_CHARACTER);
                 emitter.warns_of_unused = !declaration.incomplete;
                 emitter.test(body, declaration.span);
                 Operand::Nothing
@@ -73,7 +76,14 @@ impl Emitter<'_, '_> {
             TestStatement::Dice(faces) => self.step(TestStep::Supply(faces.clone()), span),
             TestStatement::Expect(expected) => self.expectation(expected),
             TestStatement::ExpectRefused(body) => {
-                let locals: Vec<usize> = (0..self.locals.len()).collect();
+                let mut locals = vec![];
+                walk_block(body, &mut |inner| {
+                    if let ExprKind::Reference(reference) = &inner.kind {
+                        locals.extend(self.local(&reference.path.0[0]));
+                    }
+                });
+                locals.sort_unstable();
+                locals.dedup();
                 let call = self.closure(&locals, &[], span, |inner| {
                     inner.block(body);
                     Operand::Nothing
@@ -81,18 +91,17 @@ impl Emitter<'_, '_> {
                 self.step(TestStep::ExpectRefused(call.slot().unwrap_or_default()), span);
             }
             TestStatement::Acting(name, body) => {
-                let Some(who) = self.cast.iter().position(|own| compare(own, &name.text).is_eq()) else {
+                let Some(who) = self.cast.as_ref().and_then(|cast| cast.get_index_of(&name.key)) else {
                     let unknown = Diagnostic::new(
                         Code::UnknownName,
                         name.span,
                         format!("nobody in this test is called {}", name.text),
                     );
-                    return self.cx.report_unknown(
-                        &[&name.key],
-                        unknown
-                            .help(format!("Add them above with `new {}`.", name.text))
-                            .suggest(&name.text, &self.cast),
-                    );
+                    let cast = self.cast.iter().flat_map(|cast| cast.values());
+                    self.warns_of_unused = false;
+                    return self.cx.report_unknown(&[&name.key], unknown, |_, unknown| {
+                        unknown.help(format!("Add them above with `new {}`.", name.text)).suggest(&name.text, cast)
+                    });
                 };
                 self.and_back(span, |emitter| {
                     emitter.emit(Op::Become { who: Operand::Number(who as i32) }, span);
@@ -107,7 +116,8 @@ impl Emitter<'_, '_> {
     }
 
     fn new_character(&mut self, name: &Name, settings: &[Setting], span: Span) {
-        if self.cast.iter().any(|own| compare(own, &name.text).is_eq()) {
+        let (who, is_new) = self.join_cast(&name.text);
+        if !is_new {
             self.fail(
                 Diagnostic::new(
                     Code::DuplicateName,
@@ -119,10 +129,15 @@ impl Emitter<'_, '_> {
         }
         self.step(TestStep::Join(name.text.clone()), span);
         self.and_back(span, |emitter| {
-            emitter.emit(Op::Become { who: Operand::Number(emitter.cast.len() as i32) }, span);
+            emitter.emit(Op::Become { who: Operand::Number(who as i32) }, span);
             emitter.make_character(settings, span);
         });
-        self.cast.push(name.text.clone());
+    }
+
+    /// The character's position, and whether nobody had that name yet.
+    fn join_cast(&mut self, name: &str) -> (usize, bool) {
+        let (who, earlier) = Rc::make_mut(self.cast.get_or_insert_default()).insert_full(fold(name), name.into());
+        (who, earlier.is_none())
     }
 
     fn expectation(&mut self, expected: &Expr) {

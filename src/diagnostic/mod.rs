@@ -112,6 +112,19 @@ impl Diagnostic {
             .fix(span, second)
     }
 
+    /// A name that is missing, or is not what it is taken for, is one mistake however often it is used.
+    fn has_cause_of(&self, other: &Self) -> bool {
+        let is_about_a_name = matches!(self.code, Code::UnknownName | Code::WrongKind | Code::TableUse);
+        self.code == other.code && (self.span() == other.span() || is_about_a_name && self.message == other.message)
+    }
+
+    fn absorb(&mut self, other: Self) {
+        const PLACES: usize = 4;
+        let is_new = |span: &Span| self.labels.len() < PLACES && self.labels.iter().all(|label| label.span != *span);
+        let Some(span) = other.span().filter(is_new) else { return };
+        self.0.labels.push(Label { span, text: "and here".into() });
+    }
+
     /// The main place.
     pub fn span(&self) -> Option<Span> {
         self.labels.first().map(|label| label.span)
@@ -140,12 +153,19 @@ pub struct Diagnostics {
 
 impl Diagnostics {
     pub fn push(&mut self, diagnostic: Diagnostic) {
+        if let Some(earlier) = self.found.iter_mut().find(|earlier| earlier.has_cause_of(&diagnostic)) {
+            return earlier.absorb(diagnostic);
+        }
         let alike = if diagnostic.is_error() { self.errors } else { self.found.len() - self.errors };
-        let repeats = |seen: &Diagnostic| seen.code == diagnostic.code && seen.span() == diagnostic.span();
-        if alike < crate::limits::DIAGNOSTICS && !self.found.iter().any(repeats) {
+        if alike < crate::limits::DIAGNOSTICS {
             self.errors += usize::from(diagnostic.is_error());
             self.found.push(diagnostic);
         }
+    }
+
+    /// Whether this would add nothing but a place to one that is already here, or be dropped.
+    pub fn is_old(&self, diagnostic: &Diagnostic) -> bool {
+        self.is_full() || self.found.iter().any(|earlier| earlier.has_cause_of(diagnostic))
     }
 
     /// The value, or nothing once its mistake is recorded.

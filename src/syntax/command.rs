@@ -90,7 +90,8 @@ impl CommandContext<'_> {
             })
             .collect();
         let could_be_a_name = |name: &Name| {
-            is_usable_name(first_word(&name.text)) && name.text.chars().all(|c| c.is_alphanumeric() || " '’-._".contains(c))
+            is_usable_name(first_word(&name.text))
+                && name.text.chars().all(|c| c.is_alphanumeric() || " '’-._".contains(c))
         };
         let is_call = self.called_by(code).is_some();
         if names.iter().all(|name| (self.is_character)(&name.text) || !is_call && could_be_a_name(name)) {
@@ -189,7 +190,7 @@ fn unknown_call(code: Snippet) -> Option<StatementKind> {
     let (name, rest) = code.text.split_once(' ').filter(|(name, _)| is_usable_name(name))?;
     let is_value = rest.starts_with(|c: char| c.is_alphanumeric() || QUOTES.contains(&c));
     let is_call = is_value && code.matches(Rule::statement_line).is_none();
-is_call.then(|| StatementKind::Words(Path(vec![code.part(0..name.len()).as_name()]), vec![]))
+    is_call.then(|| StatementKind::Words(Path(vec![code.part(0..name.len()).as_name()]), vec![]))
 }
 
 /// The length of the quoted text that this starts with, if its quote is ever closed.

@@ -26,7 +26,10 @@ impl<'s> Parser<'s, '_> {
                 }
                 None => {
                     // It may have been meant as a line of the declaration above.
-                    declarations.last_mut().into_iter().for_each(|above| above.incomplete |= !starts_declaration(code.text));
+                    declarations
+                        .last_mut()
+                        .into_iter()
+                        .for_each(|above| above.incomplete |= !starts_declaration(code.text));
                     self.skip_under(indent)
                 }
             }
@@ -144,7 +147,7 @@ impl<'s> Parser<'s, '_> {
                 Ok((name, code.title(code.next(&mut parts)?)))
             });
             parser.skip_if_unclear(&field, indent);
-fields.extend(parser.keep(code, field));
+            fields.extend(parser.keep(code, field));
         });
         fields
     }

@@ -28,8 +28,8 @@ pub struct Parser<'s, 'd> {
     pub layout: Layout<'s>,
     diagnostics: &'d mut Diagnostics,
     unread_words: FxHashSet<EcoString>,
-unread_use: bool,
-last_mistake: Option<Code>,
+    unread_use: bool,
+    last_mistake: Option<Code>,
     /// How many mistakes this parser has met, reported or not.
     pub mistakes: usize,
     /// Whether this declaration's indentation is already known to be wrong.
@@ -46,7 +46,10 @@ impl<'s, 'd> Parser<'s, 'd> {
         Self {
             layout,
             diagnostics,
-            unread_words, unread_use: false, last_mistake: None, mistakes: 0,
+            unread_words,
+            unread_use: false,
+            last_mistake: None,
+            mistakes: 0,
             misindented: false,
             in_test: false,
             command: None,
@@ -77,7 +80,9 @@ impl<'s, 'd> Parser<'s, 'd> {
         self.pass_over(code.text);
         let goes_on = match mistake.code {
             Code::Misplaced => true,
-            Code::NotARow | Code::Comment | Code::PastedTable | Code::MissingSay => self.last_mistake == Some(mistake.code),
+            Code::NotARow | Code::Comment | Code::PastedTable | Code::MissingSay => {
+                self.last_mistake == Some(mistake.code)
+            }
             _ => false,
         };
         if !(goes_on && after_unread_line) {

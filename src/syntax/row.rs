@@ -37,8 +37,8 @@ impl<'s> Parser<'s, '_> {
     fn row(&mut self, Line { indent, mut code, .. }: Line<'s>, after_unread_row: bool) -> Option<Row> {
         let row = self.parse(&mut code, Rule::row_line).and_then(|mut row| code.row(code.next(&mut row)?));
         self.skip_if_unclear(&row, indent);
-let row = self.keep_in_run(code, row, after_unread_row);
-let under = self.under_row(indent);
+        let row = self.keep_in_run(code, row, after_unread_row);
+        let under = self.under_row(indent);
         Some(Row { under, ..row? })
     }
 
@@ -52,8 +52,8 @@ let under = self.under_row(indent);
                 parser.statement(line.code, line.indent, &mut under.statements);
             } else {
                 let row = parser.row(line, after_unread_row);
-after_unread_row = row.is_none();
-under.rows.extend(row);
+                after_unread_row = row.is_none();
+                under.rows.extend(row);
             }
         });
         any.then(|| Box::new(under))
@@ -62,7 +62,11 @@ under.rows.extend(row);
 
 /// Every statement starts with a letter, and no row does but `else`.
 fn starts_like_a_row(code: &str, else_is_a_statement: bool) -> bool {
-    if first_word(code).eq_ignore_ascii_case("else") { !else_is_a_statement } else { !code.starts_with(char::is_alphabetic) }
+    if first_word(code).eq_ignore_ascii_case("else") {
+        !else_is_a_statement
+    } else {
+        !code.starts_with(char::is_alphabetic)
+    }
 }
 
 impl<'s> Snippet<'s> {

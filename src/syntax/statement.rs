@@ -42,7 +42,7 @@ impl<'s> Parser<'s, '_> {
     /// The statement after a head's colon, or else the block under it.
     pub fn body(&mut self, head: Snippet<'s>, mut parts: Pairs<'s>, indent: Indent<'s>) -> Block {
         let rest = take(&mut parts, Rule::rest).filter(|rest| !rest.as_str().is_empty());
-let Some(rest) = rest else { return self.block(head, indent) };
+        let Some(rest) = rest else { return self.block(head, indent) };
         let (rest, mut block) = (head.snippet_of(&rest), vec![]);
         self.nested(rest, |parser| parser.statement(rest, indent, &mut block));
         block
@@ -59,7 +59,9 @@ let Some(rest) = rest else { return self.block(head, indent) };
             if line.as_rule() == Rule::else_ {
                 return self.else_line(code, line.into_inner(), indent, block);
             }
-            if line.as_rule() == Rule::action && self.layout.peek().is_some_and(|next| next.indent.beside(indent) == Depth::Deeper) {
+            if line.as_rule() == Rule::action
+                && self.layout.peek().is_some_and(|next| next.indent.beside(indent) == Depth::Deeper)
+            {
                 misspelt_else(code).map_or(Ok(()), Err)?;
             }
             let span = code.span_of(&line);

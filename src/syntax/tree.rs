@@ -11,8 +11,8 @@ pub struct File {
     pub declarations: Vec<Declaration>,
     /// The folded words of lines that did not parse. Any of them may be a name that such a line declares.
     pub unread_words: FxHashSet<EcoString>,
-/// Whether one of those lines was a `use`, which may have brought any name at all.
-pub unread_use: bool,
+    /// Whether one of those lines was a `use`, which may have brought any name at all.
+    pub unread_use: bool,
 }
 
 #[derive(Debug, Clone)]

@@ -95,7 +95,11 @@ pub fn walk_block<'t>(block: &'t [Statement], visit: Visit<'t, '_>) {
             }
             StatementKind::Lose { target, score } => (target.values().chain(score).collect(), vec![]),
             StatementKind::Next { count: value, .. } | StatementKind::Return(value) => (value.iter().collect(), vec![]),
-            StatementKind::Unread(body) => (vec![], vec![body]),
+            StatementKind::Test(TestStatement::Expect(value)) => (vec![value], vec![]),
+            StatementKind::Unread(body)
+            | StatementKind::Test(TestStatement::ExpectRefused(body) | TestStatement::Acting(_, body)) => {
+                (vec![], vec![body])
+            }
             StatementKind::Shuffle(_)
             | StatementKind::NoOriginal
             | StatementKind::Words(..)

@@ -75,10 +75,9 @@ pub fn stray(line: &Failed) -> Option<Guess> {
             "this row is not indented under a table",
             "Indent each row with two spaces, under a line such as `table omen`.",
         ),
-        statement if is_statement && reads_as(Rule::statement_line, statement) => (
-            "this line is not indented under a rule",
-            "Indent it with two spaces, under a line such as `rule main`.",
-        ),
+        statement if is_statement && reads_as(Rule::statement_line, statement) => {
+            ("this line is not indented under a rule", "Indent it with two spaces, under a line such as `rule main`.")
+        }
         _ => (
             "this line belongs to nothing",
             "A line at the left margin starts with a word such as `table`, `rule` or `stat`, or with `#` for a note. \
@@ -114,8 +113,9 @@ fn unquoted(line: &Failed) -> Option<Guess> {
     let (start, bare) = (line.tail(rest).start, text.trim_matches(['\'', '‘', '’']));
     let at = if line.rest().len() == rest.len() { start } else { line.word().len() };
     let space = if at == start { "" } else { " " };
-    (!bare.is_empty() && !text.contains(QUOTES))
-        .then(|| Guess::replace(at..start + text.len(), format!("{space}\"{bare}\""), format!("{what} stands in double quotes")))
+    (!bare.is_empty() && !text.contains(QUOTES)).then(|| {
+        Guess::replace(at..start + text.len(), format!("{space}\"{bare}\""), format!("{what} stands in double quotes"))
+    })
 }
 
 fn amendment(line: &Failed) -> Option<Guess> {
@@ -128,7 +128,8 @@ fn amendment(line: &Failed) -> Option<Guess> {
 }
 
 fn clocks(line: &Failed) -> Option<Guess> {
-    let mut clocks: Vec<&str> = line.rest().split([',', ' ', '<', '>', ':']).filter(|clock| !clock.is_empty()).collect();
+    let mut clocks: Vec<&str> =
+        line.rest().split([',', ' ', '<', '>', ':']).filter(|clock| !clock.is_empty()).collect();
     if line.rest().contains('>') {
         clocks.reverse();
     }
@@ -157,7 +158,8 @@ fn after_name(line: &Failed) -> Option<Guess> {
             values::dice_length(die)?;
             Some(Guess::replace(before.len()..line.text.len(), format!(": {die}"), "a table's die comes after a `:`"))
         }
-        ("table", None) => values::dice_length(line.after()).map(|_| Guess::replace(line.gap(), ": ", "a table's die comes after a `:`")),
+        ("table", None) => values::dice_length(line.after())
+            .map(|_| Guess::replace(line.gap(), ": ", "a table's die comes after a `:`")),
         ("condition", None) if !line.text.contains(':') && line.after().starts_with(|c: char| !c.is_lowercase()) => {
             Some(Guess::replace(line.gap(), ": ", "a condition's description comes after a `:`"))
         }

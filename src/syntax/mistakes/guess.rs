@@ -121,7 +121,8 @@ impl<'s> Failed<'s> {
             Rule::statement_line | Rule::test_line | Rule::condition_line => statements::guesses(self),
             _ => values::guesses(self),
         };
-        let anywhere = [values::invisible(self), values::comment(self), rows::pasted(self), declarations::indented(self)];
+        let anywhere =
+            [values::invisible(self), values::comment(self), rows::pasted(self), declarations::indented(self)];
         anywhere.into_iter().flatten().chain(own).collect()
     }
 
@@ -130,7 +131,8 @@ impl<'s> Failed<'s> {
         let mend = guess.mend.as_ref()?;
         let text = format!("{}{mend}{}", &self.text[..guess.at.start], &self.text[guess.at.end..]);
         let text = text.trim();
-        if text.is_empty() || text.starts_with('#') || self.kind == Rule::row_line && reads_as(Rule::columns_line, text) {
+        if text.is_empty() || text.starts_with('#') || self.kind == Rule::row_line && reads_as(Rule::columns_line, text)
+        {
             return Some(text.into());
         }
         let Err(error) = Snippet::loose(text).attempt(self.kind).ok()? else { return Some(text.into()) };

@@ -30,7 +30,8 @@ pub fn stray(line: &Failed) -> Option<Guess> {
 }
 
 pub fn pasted(line: &Failed) -> Option<Guess> {
-    let is_heading = line.kind == Rule::declaration_line && values::dice_length(line.text).is_some() && line.text.contains('|');
+    let is_heading =
+        line.kind == Rule::declaration_line && values::dice_length(line.text).is_some() && line.text.contains('|');
     let message = match line.text.get(..6).map(str::to_ascii_lowercase).as_deref() {
         _ if line.text.starts_with('|') || is_heading => "this looks like a Markdown table",
         Some("<table" | "<html>" | "<html " | "<!doct") => "this looks like a web page",
@@ -49,7 +50,8 @@ fn columns(line: &Failed) -> Option<Guess> {
         return Some(guess.advice("Move it above the rows."));
     }
     let names: Vec<&str> = line.rest().trim_start_matches(':').split([',', '|', '\t']).map(str::trim).collect();
-    let joined = |name: &&str| name.split(':').map(|part| part.trim().replace([' ', '-'], "_")).collect::<Vec<_>>().join(": ");
+    let joined =
+        |name: &&str| name.split(':').map(|part| part.trim().replace([' ', '-'], "_")).collect::<Vec<_>>().join(": ");
     let names: Vec<String> = names.iter().filter(|name| !name.is_empty()).map(joined).collect();
     let message = "`columns` is followed by one word for each, with `|` between them";
     Some(Guess::replace(line.whole(), format!("columns {}", names.join(" | ")), message))
@@ -58,10 +60,12 @@ fn columns(line: &Failed) -> Option<Guess> {
 fn statement(line: &Failed) -> Option<Guess> {
     let is_change = ["+=", "-="].iter().any(|sign| line.rest().starts_with(sign));
     let has_keyword = line.text.starts_with(char::is_lowercase) && statements::starts_with_keyword(line.text);
-    ((is_change || has_keyword) && !line.starts_with(&["else"]) && reads_as(Rule::statement_line, line.text)).then(|| {
-        Guess::new(Code::Indent, line.whole(), "this line stands beside the rows, not under one")
-            .advice("Indent it further than the row that it belongs to.")
-    })
+    ((is_change || has_keyword) && !line.starts_with(&["else"]) && reads_as(Rule::statement_line, line.text)).then(
+        || {
+            Guess::new(Code::Indent, line.whole(), "this line stands beside the rows, not under one")
+                .advice("Indent it further than the row that it belongs to.")
+        },
+    )
 }
 
 fn missing_colon(line: &Failed) -> Option<Guess> {
@@ -71,7 +75,11 @@ fn missing_colon(line: &Failed) -> Option<Guess> {
     let between = &line.text[head..line.tail(text).start];
     let message = match between {
         _ if between.contains('\t') => "a row needs a `:` after its number, not a tab",
-        "" | "." | "," if !text.is_empty() && (between.is_empty() || text.starts_with(|c: char| c.is_ascii_digit())) => return None,
+        "" | "." | ","
+            if !text.is_empty() && (between.is_empty() || text.starts_with(|c: char| c.is_ascii_digit())) =>
+        {
+            return None;
+        }
         _ => "this row has no `:` before its text",
     };
     let guess = Guess::new(Code::NotARow, 0..head + between.len(), message).mend(format!("{}: ", &line.text[..head]));

@@ -50,7 +50,8 @@ pub fn guesses(line: &Failed) -> Vec<Guess> {
     if line.kind == Rule::condition_line && !line.starts_with(&["on"]) {
         return outside_a_block(line).into_iter().chain(values::guesses(line)).collect();
     }
-    let mut guesses: Vec<Guess> = [misplaced(line), foreign_word(line), worded_change(line)].into_iter().flatten().collect();
+    let mut guesses: Vec<Guess> =
+        [misplaced(line), foreign_word(line), worded_change(line)].into_iter().flatten().collect();
     if is_prose(line) {
         let guess = Guess::new(Code::MissingSay, line.whole(), "words to be read out need `say` before them");
         let guess = guess.mend(format!("say {}", line.text));
@@ -88,9 +89,10 @@ fn misplaced(line: &Failed) -> Option<Guess> {
         _ if line.text.starts_with('}') => {
             ("a block needs nothing to end it", "Take this out. A block ends where its indenting does.")
         }
-        Rule::statement_line if line.text.starts_with(char::is_lowercase)
-            && line.starts_with(&["given", "dice", "expect"])
-            && reads_as(Rule::test_line, line.text) =>
+        Rule::statement_line
+            if line.text.starts_with(char::is_lowercase)
+                && line.starts_with(&["given", "dice", "expect"])
+                && reads_as(Rule::test_line, line.text) =>
         {
             ("this line only works in a test", "Move it under a line such as `test \"a failed watch\"`.")
         }
@@ -117,7 +119,8 @@ fn foreign_word(line: &Failed) -> Option<Guess> {
         return None;
     }
     let foreign = FOREIGN.iter().find(|(words, _)| line.starts_with(words)).map(|(_, own)| *own);
-    let is_spaced = line.text[word.len()..].starts_with([' ', '\t', ':']) && !line.rest().starts_with(['=', '+', '-', '*']);
+    let is_spaced =
+        line.text[word.len()..].starts_with([' ', '\t', ':']) && !line.rest().starts_with(['=', '+', '-', '*']);
     let own = foreign.or_else(|| nearest(word, EXAMPLES.map(|(word, _)| word)).filter(|_| is_spaced))?;
     Some(Guess::replace(0..word.len(), own, format!("`{word}` is written `{own}` here")))
 }
@@ -138,7 +141,8 @@ fn worded_change(line: &Failed) -> Option<Guess> {
     let (amount, stat) = rest.rsplit_once(' ')?;
     let amount = amount.trim_end_matches(" to").trim_end_matches(" from");
     let is_amount = amount.starts_with(|c: char| c.is_ascii_digit()) || values::dice_length(amount).is_some();
-    let guess = Guess::replace(line.whole(), format!("{stat} {sign} {amount}"), format!("a stat is changed with `{sign}`"));
+    let guess =
+        Guess::replace(line.whole(), format!("{stat} {sign} {amount}"), format!("a stat is changed with `{sign}`"));
     is_amount.then(|| guess.advice("`gain` and `lose` are for conditions, as in `gain shaken`."))
 }
 
@@ -183,7 +187,11 @@ fn missing_word(line: &Failed) -> Option<Guess> {
         }
         "gain" => (" for ", "how long it lasts comes after `for`"),
         "draw" => (" from ", "the table to draw from comes after `from`"),
-        "else" if line.after().contains(['<', '>']) || line.after().contains("==") || first_word(line.after()) == "has" => {
+        "else"
+            if line.after().contains(['<', '>'])
+                || line.after().contains("==")
+                || first_word(line.after()) == "has" =>
+        {
             (" if ", "a question after `else` needs its own `if`")
         }
         "dice" if line.kind == Rule::test_line => {
@@ -197,7 +205,8 @@ fn missing_word(line: &Failed) -> Option<Guess> {
 
 fn missing_colon(line: &Failed) -> Option<Guess> {
     let body = line.after().trim_start_matches([',', ' ']);
-    let is_statement = starts_with_keyword(body) || body.starts_with(char::is_alphabetic) && reads_as(Rule::statement_line, body);
+    let is_statement =
+        starts_with_keyword(body) || body.starts_with(char::is_alphabetic) && reads_as(Rule::statement_line, body);
     let is_sentence = body.starts_with(char::is_uppercase);
     let colon = (is_statement || is_sentence).then_some(if is_statement { ": " } else { ": say " })?;
     let message = format!("a `:` is missing between this `{}` and what it does", line.word());

@@ -25,7 +25,9 @@ pub fn find(code: Snippet, stop: usize) -> Option<Diagnostic> {
         '(' => "Add the `)` where the part in parentheses ends.",
         '[' => "Add the `]` where the list ends.",
         '{' => "End the insertion with `}`, as in `{1d6} jars`. For a plain brace, write `\\{`.",
-        '"' if code.text.contains(['“', '”']) => "Text that starts with a straight `\"` ends with one too, not a curly one.",
+        '"' if code.text.contains(['“', '”']) => {
+            "Text that starts with a straight `\"` ends with one too, not a curly one."
+        }
         _ => "End the text with `\"`. For a quote inside it, write `\\\"`.",
     };
     let span = code.span.part(at..at + opener.len_utf8());

@@ -46,7 +46,8 @@ pub fn signs(line: &Failed) -> Vec<Guess> {
                 let end = start + sign.len();
                 text.get(start..end).is_some_and(|written| written.eq_ignore_ascii_case(sign))
                     && !(sign.starts_with(char::is_alphabetic)
-                        && (text[..start].ends_with(char::is_alphabetic) || text[end..].starts_with(char::is_alphanumeric)))
+                        && (text[..start].ends_with(char::is_alphabetic)
+                            || text[end..].starts_with(char::is_alphanumeric)))
             };
             let starts = (line.before().len().saturating_sub(sign.len())..=line.stop).rev().filter(is_here);
             found.extend(starts.map(|start| {
