@@ -56,7 +56,8 @@ impl Emitter<'_, '_> {
         written: &[Argument],
         call: Span,
     ) -> Result<Vec<usize>, Diagnostic> {
-        let (name, declared) = (self.cx.catalog.symbols[symbol].name.clone(), self.cx.catalog.symbols[symbol].span);
+        let (name, declared) =
+            (self.cx.catalog.symbols[symbol].name.clone(), self.cx.catalog.symbols[symbol].declared_at());
         let kind = self.cx.catalog.symbols[symbol].kind;
         let is_table = matches!(kind, SymbolKind::Table(..));
         let names = parameters.iter().map(|parameter| &parameter.name.text);

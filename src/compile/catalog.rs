@@ -68,6 +68,13 @@ pub struct Symbol {
     pub may_give_nothing: bool,
 }
 
+impl Symbol {
+    /// The name in the declaration that is in force.
+    pub fn declared_at(&self) -> Span {
+        self.changes.iter().rfind(|(change, _)| *change == Change::Override).map_or(self.span, |(_, span)| *span)
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum SymbolKind {
     Stat(StatId),

@@ -84,7 +84,7 @@ impl Emitter<'_, '_> {
                 path.span(),
                 format!("`{written}` is a {}, not a {noun}", symbol.kind.noun()),
             )
-            .also(symbol.changes.last().map_or(symbol.span, |(_, change)| *change), "declared here")
+            .also(symbol.declared_at(), "declared here")
 .help(match (noun, symbol.kind) {
 ("modifier", SymbolKind::Stat(_)) => format!("To change it as time passes, put this line under `on expiry` or a clock such as `on day`.\nTo lower it only while the condition lasts, add a `modifier` to `{written}` where it is read."),
 _ => how_to_use(&written, symbol.kind),

@@ -114,7 +114,11 @@ impl Diagnostic {
 
     /// A name that is missing, or is not what it is taken for, is one mistake however often it is used.
     fn has_cause_of(&self, other: &Self) -> bool {
-        let is_about_a_name = matches!(self.code, Code::UnknownName | Code::WrongKind | Code::TableUse);
+        let is_about_a_name = match (self.code, &self.labels[..]) {
+            // An `override` in another file may have changed the parameters under all of these calls.
+            (Code::Arguments, [call, declared, ..]) => declared.span.file != call.span.file,
+            (code, _) => matches!(code, Code::UnknownName | Code::WrongKind | Code::TableUse),
+        };
         self.code == other.code && (self.span() == other.span() || is_about_a_name && self.message == other.message)
     }
 

@@ -113,7 +113,7 @@ impl CommandContext<'_> {
 
     /// `dread 20`, unless the words after the rule's name make an ordinary statement of it.
     pub(super) fn short_form(&self, code: Snippet) -> Option<Parsed<StatementKind>> {
-        let Some((path, callable, mut rest)) = self.called_by(code) else { return unknown_call(code).map(Ok) };
+        let Some((path, callable, rest)) = self.called_by(code) else { return unknown_call(code).map(Ok) };
         let Callable::Rule { parameters } = callable else {
             let (table, number) = (code.text_of(path.span()), rest.text);
             let readings = [
@@ -121,8 +121,8 @@ impl CommandContext<'_> {
                 (format!("{table} + {number}"), "to add it to the roll"),
             ];
             let is_number = number.starts_with(|c: char| c.is_ascii_digit());
-            return is_number
-                .then(|| Err(Diagnostic::two_readings(Code::ReadingTableNumber, code.span, code.text, readings)));
+            let unclear = || Err(Diagnostic::two_readings(Code::ReadingTableNumber, code.span, code.text, readings));
+            return is_number.then(unclear).or_else(|| unknown_call(code).map(Ok));
         };
         let first = rest.part(0..self.word_length(rest));
         let operator =
@@ -139,21 +139,27 @@ impl CommandContext<'_> {
         if goes_on && (operator.is_none() || code.matches(Rule::statement_line).is_some()) {
             return None;
         }
+        Some(Ok(StatementKind::Words(path, self.words(rest))))
+    }
+
+    /// Each word, with the `name=` before it, which may have spaces around its sign.
+    fn words(&self, mut rest: Snippet) -> Vec<Word> {
         let mut words = vec![];
         while !rest.text.is_empty() {
-            let word = rest.part(0..self.word_length(rest));
-            rest = rest.part(word.text.len()..rest.text.len()).trimmed();
-            let named =
-                word.text.split_once('=').filter(|(name, value)| is_usable_name(name) && !value.starts_with('='));
-            words.push(match named {
-                Some((name, _)) => Word {
-                    name: Some(word.part(0..name.len()).as_name()),
-                    value: word.part(name.len() + 1..word.text.len()).span,
-                },
-                None => Word { name: None, value: word.span },
-            });
+            let name = rest.part(0..first_word(rest.text).len());
+            let after = rest.part(name.text.len()..rest.text.len()).trimmed();
+            let is_named = after.text.starts_with('=') && !after.text.starts_with("==") && is_usable_name(name.text);
+            let mut end = self.word_length(rest);
+            if is_named {
+                let value = after.part(1..after.text.len()).trimmed();
+                let start = (value.span.start - rest.span.start) as usize;
+                end = if start < end { end - start } else { self.word_length(value) };
+                rest = value;
+            }
+            words.push(Word { name: is_named.then(|| name.as_name()), value: rest.part(0..end).span });
+            rest = rest.part(end..rest.text.len()).trimmed();
         }
-        Some(Ok(StatementKind::Words(path, words)))
+        words
     }
 
     /// A word ends at a space, unless that is quoted, bracketed or inside a shell word.

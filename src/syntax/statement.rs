@@ -6,6 +6,7 @@ use super::mistakes::misspelt_else;
 use super::parser::Parser;
 use super::tree::*;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::words::shortened;
 
 /// Whether an `else` line may follow these statements.
 pub fn awaits_else(block: &[Statement]) -> bool {
@@ -102,6 +103,11 @@ impl<'s> Parser<'s, '_> {
         let expression = |parts: &mut Pairs<'s>| code.expression(code.next(parts)?, 0);
         let name = |parts: &mut Pairs<'s>| code.next(parts).map(|name| code.name(&name));
         Ok(match rule {
+            Rule::say if code.text.get(3..).is_some_and(|text| text.starts_with(": ")) => {
+                let colon = code.span.part(3..4);
+                let mistake = Diagnostic::new(Code::Spelling, colon, "`say` needs no `:`");
+                return Err(mistake.help(format!("Write `say{}`", shortened(&code.text[4..]))).fix(colon, ""));
+            }
             Rule::say => StatementKind::Say(code.line_text(code.next(&mut parts)?)?),
             Rule::refuse => StatementKind::Refuse(code.line_text(code.next(&mut parts)?)?),
             Rule::let_ => StatementKind::Let(name(&mut parts)?, expression(&mut parts)?),

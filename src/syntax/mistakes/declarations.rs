@@ -93,7 +93,7 @@ fn first_word_slip(line: &Failed) -> Option<Guess> {
     let foreign = FOREIGN.iter().find(|(words, _)| line.starts_with(words)).map(|(_, own)| *own);
     let near = || nearest(word, EXAMPLES.map(|(word, _)| word)).filter(|_| !statements::starts_with_keyword(word));
     let own = foreign.or_else(near)?;
-    Some(Guess::replace(0..word.len(), own, format!("`{word}` is written `{own}` here")))
+    Some(Guess::keyword(word, own, foreign.is_some()))
 }
 
 fn bare_stat(line: &Failed) -> Option<Guess> {

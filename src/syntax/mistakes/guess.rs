@@ -53,6 +53,15 @@ impl Guess {
         Self::new(Code::Spelling, at, message).mend(with)
     }
 
+    /// A line's first word, which is from another language or else mistyped.
+    pub fn keyword(word: &str, own: &str, is_foreign: bool) -> Self {
+        let message = match is_foreign {
+            true => format!("`{word}` is written `{own}` here"),
+            false => format!("no line starts with `{word}`: did you mean `{own}`?"),
+        };
+        Self::replace(0..word.len(), own, message)
+    }
+
     pub fn mend(self, with: impl Into<String>) -> Self {
         Self { mend: Some(with.into()), ..self }
     }

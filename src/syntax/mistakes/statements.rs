@@ -122,7 +122,7 @@ fn foreign_word(line: &Failed) -> Option<Guess> {
     let is_spaced =
         line.text[word.len()..].starts_with([' ', '\t', ':']) && !line.rest().starts_with(['=', '+', '-', '*']);
     let own = foreign.or_else(|| nearest(word, EXAMPLES.map(|(word, _)| word)).filter(|_| is_spaced))?;
-    Some(Guess::replace(0..word.len(), own, format!("`{word}` is written `{own}` here")))
+    Some(Guess::keyword(word, own, foreign.is_some()))
 }
 
 /// `lose 1d4 sanity`, `add 1 to terror`, `set nerve to 3`.
@@ -186,6 +186,12 @@ fn missing_word(line: &Failed) -> Option<Guess> {
             return Some(guess.advice("Name the clock after the number, as in `gain shaken for 2 turns`."));
         }
         "gain" => (" for ", "how long it lasts comes after `for`"),
+        "roll" if line.after().starts_with(|c: char| c.is_ascii_digit()) => {
+            let guess = Guess::replace(line.gap(), " + ", "a number that is added to a roll needs its `+`");
+            return Some(
+                guess.advice("To look up a row instead, put its number in square brackets, as in `omen[12]`."),
+            );
+        }
         "draw" => (" from ", "the table to draw from comes after `from`"),
         "else"
             if line.after().contains(['<', '>'])

@@ -32,7 +32,7 @@ const SIGNS: [(&[&str], &str, &str); 21] = [
 
 pub fn guesses(line: &Failed) -> Vec<Guess> {
     let first = [single_quotes(line), thousands(line), fraction(line), rolled(line), spaced_dice(line)];
-    let last = [unknown_suffix(line), missing_comma(line), missing_else(line)];
+    let last = [unknown_suffix(line), missing_comma(line), missing_else(line), two_statements(line)];
     first.into_iter().flatten().chain(signs(line)).chain(last.into_iter().flatten()).collect()
 }
 
@@ -44,6 +44,9 @@ pub fn signs(line: &Failed) -> Vec<Guess> {
         for sign in spellings {
             let is_here = |&start: &usize| {
                 let end = start + sign.len();
+                if *sign == "{" && end < text.len() {
+                    return false;
+                }
                 text.get(start..end).is_some_and(|written| written.eq_ignore_ascii_case(sign))
                     && !(sign.starts_with(char::is_alphabetic)
                         && (text[..start].ends_with(char::is_alphabetic)
@@ -181,5 +184,12 @@ fn missing_else(line: &Failed) -> Option<Guess> {
     (has("then") && !has("else") && (line.after().is_empty() || line.after().starts_with(['}', ')']))).then(|| {
         Guess::new(Code::Syntax, last, "this `if` gives a value, so it needs an `else`")
             .advice("Say what the value is otherwise, as in `if d6 > 3 then 2 else 0`.")
+    })
+}
+
+fn two_statements(line: &Failed) -> Option<Guess> {
+    line.after().starts_with(';').then(|| {
+        Guess::new(Code::Syntax, line.stop..line.stop + 1, "only a command may have a `;` between two parts")
+            .advice("In a ruleset, give each a line of its own.")
     })
 }
