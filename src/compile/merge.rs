@@ -24,7 +24,7 @@ pub struct MergedRows<'t> {
     pub cover: Table,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Region {
     Totals(i64, i64),
     Key(EcoString),
@@ -70,6 +70,10 @@ impl<'t> Compiler<'_> {
                 amended.lay_over(&mut merged, layer, &self.catalog);
             }
             amended.finish(&mut merged, name).into_iter().for_each(|clash| self.report(clash));
+        }
+        let head = |row: u32| merged.all[row as usize].head_span;
+        for (&row, taken) in &merged.replaced {
+            self.usage.replaced.extend(taken.iter().map(|(region, old)| (head(row), region.clone(), head(*old))));
         }
         merged.in_force = in_force(&merged, layers.len() > 1);
         merged

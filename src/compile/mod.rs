@@ -48,6 +48,7 @@ pub use builtins::BUILT_INS;
 pub use catalog::{Catalog, Choices, Header, Parameter, Symbol, SymbolKind};
 pub use dependencies::groups;
 pub use load::{Loader, Location, Unreadable};
+pub use merge::Region;
 pub use script::{CommandText, CompiledCommand, DEFAULT_CHARACTER, ScriptBuilder};
 pub use shipped::BUILT_IN_RULESETS;
 pub use usage::{ModifiedRoll, Usage};

@@ -194,8 +194,10 @@ impl Emitter<'_, '_> {
         match comparable(&sides[0].value_type, &sides[1].value_type) {
             None => self.incomparable([(left, &sides[0].value_type), (right, &sides[1].value_type)]),
             Some(Type::Number) if left.has_dice() || right.has_dice() => {
-                let [left, right] =
-                    [(left, 0), (right, 1)].map(|(side, index)| self.noted(side, sides[index].operand, Operator::Add));
+                let [left, right] = [(left, 0), (right, 1)].map(|(side, index)| NotedTerm {
+                    is_dice: side.has_dice(),
+                    ..self.noted(side, sides[index].operand, Operator::Add)
+                });
                 self.emit(Op::Note(Box::new(Note::Check { left, comparison, right })), span);
             }
             Some(both @ (Type::Bool | Type::List(_))) if is_order => {

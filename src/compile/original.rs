@@ -31,8 +31,18 @@ impl Emitter<'_, '_> {
         }
         let taken =
             rows.merged.replaced.get(&row).into_iter().flatten().filter(|_| calls_original(written.statements()));
+        // A modified total past an end takes the end row, and so runs what that row replaced.
+        let spans = &self.cx.program.tables[rows.table].spans;
+        let (lowest, highest) = spans.first().zip(spans.last()).map_or((0, 0), |(first, last)| (first.low, last.high));
+        let widened = |region: &Region| match *region {
+            Region::Totals(low, high) => Region::Totals(
+                if low <= lowest { i64::MIN } else { low },
+                if high >= highest { i64::MAX } else { high },
+            ),
+            ref other => other.clone(),
+        };
         let functions = taken
-            .map(|(region, old)| (region.clone(), crate::limits::with_stack(|| self.replaced_row(rows, *old, made))))
+            .map(|(region, old)| (widened(region), crate::limits::with_stack(|| self.replaced_row(rows, *old, made))))
             .collect();
         self.cx.program.to_mut().tables[rows.table].reads_total = true;
         Original::Rows(Replaced { rows: functions, arguments: rows.arguments.clone() })

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::merge::Region;
 use crate::diagnostic::Span;
 use crate::program::{FunctionId, TableId};
 use crate::syntax::tree::{Expr, ExprKind, Operator};
@@ -15,6 +16,8 @@ pub struct Usage {
     pub flawed: FxHashSet<FunctionId>,
     /// Each use of a name, and the place that declares it. Only under [`Purpose::Inspect`].
     pub references: Vec<(Span, Span)>,
+    /// The head of each row of an amendment, what it took over, and the head of the row that had that.
+    pub replaced: Vec<(Span, Region, Span)>,
 }
 
 #[derive(Debug)]
