@@ -1,10 +1,12 @@
 //! Mistakes as plain data: what is wrong, where, and how to mend it.
 
 mod code;
+mod explanation;
 mod report;
 mod source;
 
 pub use code::Code;
+pub use explanation::{Example, Explanation};
 pub use report::{Place, Report};
 pub use source::{FileId, Source, Sources, Span, decode, line_from};
 
