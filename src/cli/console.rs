@@ -6,6 +6,8 @@ use anstream::AutoStream;
 use clap::ColorChoice;
 use miette::{GraphicalReportHandler, GraphicalTheme};
 use serde::Serialize;
+use textwrap::core::Word;
+use textwrap::{WordSeparator, WordSplitter};
 
 use crate::Report;
 
@@ -61,9 +63,8 @@ impl Console {
             Some(width) => {
                 let width = width.max(super::style::width(indent) + 20);
                 let options = textwrap::Options::new(width).initial_indent(lead).subsequent_indent(indent);
-                let options = options
-                    .word_separator(textwrap::WordSeparator::AsciiSpace)
-                    .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit);
+                let options =
+                    options.word_separator(WordSeparator::AsciiSpace).wrap_algorithm(textwrap::WrapAlgorithm::FirstFit);
                 textwrap::wrap(painted, options).iter().try_for_each(|line| self.line(line))
             }
             None => self.line(&format!("{lead}{}", painted.replace('\n', &format!("\n{indent}")))),
@@ -87,6 +88,8 @@ impl Console {
         let handler = GraphicalReportHandler::new_themed(GraphicalTheme::unicode())
             .with_links(false)
             .with_break_words(false)
+            .with_word_separator(WordSeparator::Custom(words_and_code))
+            .with_word_splitter(WordSplitter::NoHyphenation)
             .with_width(self.width.unwrap_or(100));
         for diagnostic in report.drawable() {
             let mut drawn = String::new();
@@ -96,6 +99,19 @@ impl Console {
             self.aside(&format!("{}\n", drawn.trim_end()));
         }
     }
+}
+
+/// Parts a line at its spaces, but keeps each piece of `code` whole, so that it can be copied.
+fn words_and_code(line: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
+    let (mut in_code, mut marks_left) = (false, line.matches('`').count());
+    let ends_a_word = move |c: char| {
+        if c == '`' {
+            marks_left -= 1;
+            in_code = !in_code && marks_left > 0;
+        }
+        c == ' ' && !in_code
+    };
+    Box::new(line.split_inclusive(ends_a_word).map(Word::from))
 }
 
 impl Write for Console {

@@ -7,8 +7,8 @@ use serde::Serialize;
 use super::Done;
 use super::console::Console;
 use super::style::{BAD, FAINT, GOOD, HEADING, NAME, PLAIN, STRONG, pad, paint};
-use crate::words::{fold, listed, shortened};
 use crate::diagnostic::{Code, Diagnostic, Example, Explanation};
+use crate::words::{fold, listed, shortened};
 
 /// Say more about an error or a warning, with a wrong and a right example
 #[derive(Args)]
@@ -49,16 +49,18 @@ impl Explain {
 fn find(written: &str) -> Result<&'static Code, Diagnostic> {
     let key = fold(written.trim()).replace("-", "_");
     let last_part = |name: &'static str| name.rsplit(':').next().unwrap_or(name);
-    let named: Vec<&Code> = Code::ALL.iter().filter(|code| key == code.name() || key == last_part(code.name())).collect();
-let unknown = Diagnostic::unplaced(Code::UnknownName, format!("there is no code `{}`", shortened(written)));
-match named[..] {
-[only] => Ok(only),
-[] => {
-let names = Code::ALL.iter().flat_map(|code| [code.name(), last_part(code.name())]);
-Err(unknown.help("`tablet explain` alone lists them all.").suggest(&key, names))
-}
-_ => Err(unknown.help(format!("Did you mean {}?", listed(named.iter().map(|code| format!("`{}`", code.name())), "or")))),
-}
+    let named: Vec<&Code> =
+        Code::ALL.iter().filter(|code| key == code.name() || key == last_part(code.name())).collect();
+    let unknown = Diagnostic::unplaced(Code::UnknownName, format!("there is no code `{}`", shortened(written)));
+    match named[..] {
+        [only] => Ok(only),
+        [] => {
+            let names = Code::ALL.iter().flat_map(|code| [code.name(), last_part(code.name())]);
+            Err(unknown.help("`tablet explain` alone lists them all.").suggest(&key, names))
+        }
+        _ => Err(unknown
+            .help(format!("Did you mean {}?", listed(named.iter().map(|code| format!("`{}`", code.name())), "or")))),
+    }
 }
 
 fn list(console: &mut Console, pages: &[Page]) -> Done {

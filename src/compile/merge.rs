@@ -124,7 +124,18 @@ impl<'t> Compiler<'_> {
                 if blamed.replace(earlier.row) != Some(earlier.row) {
                     let [first, second] = [earlier.row.min(later.row), earlier.row.max(later.row)]
                         .map(|row| merged.all[row as usize].head_span);
-                    self.report(overlap(&RowSpan::describe((later.low, later.high.min(earlier.high))), second, first));
+                    let mut both =
+                        overlap(&RowSpan::describe((later.low, later.high.min(earlier.high))), second, first);
+                    if later.high > earlier.high && later.low > earlier.low {
+                        let (old, new) = (
+                            RowSpan::describe((later.low, later.high)),
+                            RowSpan::describe((earlier.high + 1, later.high)),
+                        );
+                        both = both.help(format!(
+                            "A row takes in both of its ends. Write `{new}` for `{old}`, or end the other row sooner."
+                        ));
+                    }
+                    self.report(both);
                 }
                 if later.high > earlier.high {
                     blamed = blamed.map(|row| if later.low == earlier.low { later.row } else { row });
@@ -177,8 +188,8 @@ fn read_zeros(Totals { low, high, zeros }: Totals, previous: Option<i64>, from_z
 
 fn overlap(what: &str, second: Span, first: Span) -> Diagnostic {
     Diagnostic::new(Code::Overlap, second, format!("two rows both have {what}"))
-        .label("this row")
-        .also(first, "and this one")
+        .label("again here")
+        .also(first, "first here")
         .help(format!("Only one row can come up. Take {what} out of one of them."))
 }
 

@@ -20,8 +20,8 @@ impl<'s> Parser<'s, '_> {
     /// The statements under `head`, of which there must be some.
     pub fn block(&mut self, head: Snippet<'s>, indent: Indent<'s>) -> Block {
         let mistakes = self.mistakes;
-let block = self.statements_under(indent);
-if block.is_empty() && self.mistakes == mistakes {
+        let block = self.statements_under(indent);
+        if block.is_empty() && self.mistakes == mistakes {
             let help = match self.command {
                 Some(_) => {
                     format!("Put what it should do after a colon: `{}: say …`.", head.text.trim_end_matches(':'))

@@ -11,7 +11,7 @@ use crate::syntax::grammar::{Rule, Snippet};
 /// Guessing parses a line many times, so a longer one is left alone.
 const LONGEST: usize = 2_000;
 /// How many slips of one line are mended together.
-const SLIPS: usize = 4;
+const SLIPS: usize = 6;
 
 pub fn first_word(text: &str) -> &str {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default()

@@ -76,7 +76,8 @@ pub fn misspelt_else(code: Snippet) -> Option<Diagnostic> {
 fn is_prose(line: &Failed) -> bool {
     let (text, capital) = (line.text, line.text.starts_with(char::is_uppercase));
     let is_sentence = text.ends_with(['.', '!', '?', '…']);
-    let is_code = text.contains(['=', '<', '>']) && !is_sentence;
+    let is_change = ["=", "+=", "-="].iter().any(|sign| line.rest().starts_with(sign));
+    let is_code = is_change || text.contains(['=', '<', '>']) && !is_sentence;
     if starts_with_keyword(text) || line.starts_with(&HEADS) {
         return capital && is_sentence && !text.contains([':', '=', '<', '>']) && !text.contains(" say ");
     }

@@ -30,7 +30,8 @@ fn each_wrong_example_gives_its_code_and_each_right_one_none() {
         let shown = |ran: &Ran| -> Vec<Code> {
             Code::ALL.iter().copied().filter(|code| ran.stderr.lines().any(|line| line == code.name())).collect()
         };
-        let [wrong, right] = [explanation.wrong, explanation.right].map(|example| run(&example.files, &example.commands));
+        let [wrong, right] =
+            [explanation.wrong, explanation.right].map(|example| run(&example.files, &example.commands));
         if shown(&wrong) != [*code] || wrong.status != Some(i32::from(!code.is_warning())) {
             faults.push(format!("{}, wrong:\n{}", code.name(), wrong.printed()));
         }
@@ -44,8 +45,13 @@ fn each_wrong_example_gives_its_code_and_each_right_one_none() {
 #[test]
 fn pages() {
     let folder = Folder::new();
-    let commands =
-        ["explain table::gap", "explain CLASH", "explain dice::given --json", "explain table::gapp", "explain cycle", "explain"];
+    let commands = [
+        "explain table::gap",
+        "explain CLASH",
+        "explain dice::given --json",
+        "explain table::gapp",
+        "explain cycle",
+        "explain",
+    ];
     insta::assert_snapshot!(commands.map(|command| folder.transcript(command)).join("\n"));
 }
-
