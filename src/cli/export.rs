@@ -1,13 +1,129 @@
-//! Not built yet.
+//! `tablet export`, and the writing of files that it shares with `tablet import`.
 
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use atomic_write_file::AtomicWriteFile;
+use clap::Args;
+
+use super::args::HouseRules;
 use super::console::Console;
+use super::files::Files;
+use super::style::{CHANGE, GOOD, paint};
 use super::{Done, Failure};
+use crate::interop::{Note, Target, export};
+use crate::words::{counted, printable};
+use crate::{Code, Diagnostic};
 
-#[derive(clap::Args)]
-pub struct Export {}
+/// Make a handout, tables for Foundry VTT, or one self-contained ruleset
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  tablet export lotfp_dread --to html -o dread.html
+  tablet export lotfp_dread --to foundry -o tables
+  tablet export house.tbl --to tbl -o ours.tbl     With all that it uses")]
+pub struct Export {
+    /// A `.tbl` file, `-` for standard input, or the name of a built-in ruleset
+    ruleset: String,
+
+    #[command(flatten)]
+    house_rules: HouseRules,
+
+    /// What to make
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    to: Target,
+
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(Args)]
+pub struct Output {
+    /// Write to this path, in place of standard output
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+
+    /// Replace what is there
+    #[arg(long, requires = "output")]
+    force: bool,
+}
 
 impl Export {
-    pub fn run(self, _: &mut Console) -> Done {
-        Err(Failure::Usage("this command is not built yet".into()))
+    pub fn run(self, console: &mut Console) -> Done {
+        let folder = self.output.path().filter(|_| self.to == Target::Foundry);
+        if self.to == Target::Foundry && folder.is_none() {
+            return Err(Failure::Usage("--to foundry writes a file for each table, so it needs `-o FOLDER`".into()));
+        }
+        let exported = export(&mut Files::default(), &self.house_rules.over(&self.ruleset), self.to)?;
+        let Some(folder) = folder else {
+            let text = exported.files.first().map_or("", |file| &file.text);
+            let what = if self.to == Target::Tbl { "the ruleset" } else { "the handout" };
+            return self.output.deliver(console, text, &exported.notes, what);
+        };
+        if exported.files.is_empty() {
+            let none = Diagnostic::unplaced(Code::NoTable, format!("`{}` has no tables", self.ruleset));
+            return Err(none.help("Foundry takes only tables. `--to html` makes a handout of the rest.").into());
+        }
+        exported.files.iter().try_for_each(|file| self.output.may_write(&folder.join(&file.name)))?;
+        std::fs::create_dir_all(folder).map_err(|error| unwritable(folder, &error))?;
+        exported.files.iter().try_for_each(|file| write_file(&folder.join(&file.name), &file.text))?;
+        report(console, &exported.notes, Some((&counted(exported.files.len(), "table"), folder)));
+        Ok(())
     }
+}
+
+impl Output {
+    fn path(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|path| *path != Path::new("-"))
+    }
+
+    /// Fails early, before someone has pasted a table for nothing.
+    pub fn check(&self) -> Done {
+        self.path().map_or(Ok(()), |path| self.may_write(path))
+    }
+
+    fn may_write(&self, path: &Path) -> Done {
+        if self.force || !path.is_file() {
+            return Ok(());
+        }
+        let exists = Diagnostic::unplaced(Code::Unwritable, format!("`{}` is there already", path.display()));
+        Err(exists.help("Choose another name, or add `--force` to replace it.").into())
+    }
+
+    /// Writes a result to its file or to standard output, and then says what there is to say of it.
+    pub fn deliver(&self, console: &mut Console, text: &str, notes: &[Note], what: &str) -> Done {
+        self.check()?;
+        match self.path() {
+            Some(path) => write_file(path, text)?,
+            None => console.write_all(printable(text).as_bytes())?,
+        }
+        report(console, notes, self.path().map(|path| (what, path)));
+        Ok(())
+    }
+}
+
+fn report(console: &mut Console, notes: &[Note], written: Option<(&str, &Path)>) {
+    notes.iter().for_each(|note| console.aside(&paint(CHANGE, note)));
+    if let Some((what, path)) = written {
+        console.aside(&paint(GOOD, format!("Wrote {what} to {}.", path.display())));
+    }
+}
+
+/// Replaces the whole of a file or none of it. A link stays a link, and a device a device.
+fn write_file(path: &Path, text: &str) -> Done {
+    let write = || {
+        if path.exists() && !path.is_file() {
+            return std::fs::write(path, text);
+        }
+        let mut file = AtomicWriteFile::open(path.canonicalize().unwrap_or(path.into()))?;
+        file.write_all(text.as_bytes())?;
+        file.commit()
+    };
+    write().map_err(|error| unwritable(path, &error))
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> Failure {
+    Diagnostic::unplaced(Code::Unwritable, format!("`{}` cannot be written: {error}", path.display()))
+        .help("Check that its folder exists, and that you may write there.")
+        .into()
 }

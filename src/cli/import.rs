@@ -1,13 +1,51 @@
-//! Not built yet.
+//! `tablet import`.
 
+use std::io::{self, IsTerminal};
+
+use clap::Args;
+
+use super::Done;
 use super::console::Console;
-use super::{Done, Failure};
+use super::export::Output;
+use super::files::read_text;
+use super::style::{FAINT, paint};
+use crate::Diagnostic;
+use crate::interop::{Document, Source, import};
+use crate::words::counted;
 
-#[derive(clap::Args)]
-pub struct Import {}
+/// Turn the tables that you already have into a ruleset
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  tablet import omens.csv                   Show the ruleset that it makes
+  tablet import notes/*.md -o tables.tbl    Many files, with their links
+  tablet import - -o rumours.tbl            Paste a table from a page or a PDF")]
+pub struct Import {
+    /// Markdown, CSV, text, HTML or JSON files, or `-` for standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<String>,
+
+    /// The format of the files, where their content misleads
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    from: Option<Source>,
+
+    #[command(flatten)]
+    output: Output,
+}
 
 impl Import {
-    pub fn run(self, _: &mut Console) -> Done {
-        Err(Failure::Usage("this command is not built yet".into()))
+    pub fn run(self, console: &mut Console) -> Done {
+        self.output.check()?;
+        let mut documents = vec![];
+        for file in &self.files {
+            if file == "-" && io::stdin().is_terminal() {
+                let keys = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+                console.aside(&paint(FAINT, format!("Paste the table, and then press {keys} on an empty line.")));
+            }
+            let name = if file == "-" { "pasted" } else { file };
+            documents.push(Document { name: name.into(), text: read_text(file).map_err(Diagnostic::from)? });
+        }
+        let imported = import(&documents, self.from)?;
+        self.output.deliver(console, &imported.text, &imported.notes, &counted(imported.tables.len(), "table"))
     }
 }

@@ -1,14 +1,17 @@
 //! `tablet list`.
 
+use std::cmp::Reverse;
 use std::io;
 
 use clap::Args;
+use indexmap::IndexMap;
 use serde_json::json;
 
 use super::args::HouseRules;
 use super::console::Console;
-use super::style::{CHANGE, FAINT, HEADING, NAME, PLAIN, STRONG, pad, paint, width};
+use super::style::{CHANGE, FAINT, GOOD, HEADING, NAME, PLAIN, STRONG, pad, paint, width};
 use super::{Done, Failure};
+use crate::interop::some_of;
 use crate::words::counted;
 use crate::{Entry, Outline, Ruleset, TableOutline};
 
@@ -69,9 +72,7 @@ impl List {
 
 pub fn show(console: &mut Console, outline: &Outline) -> io::Result<()> {
     let header = &outline.header;
-    let credits = [("By", &header.by), ("Source:", &header.source), ("License:", &header.license)];
-    let credits =
-        credits.into_iter().filter_map(|(label, text)| Some(paint(FAINT, format!("{label} {}", text.as_ref()?))));
+    let credits = header.credits().map(|credit| paint(FAINT, credit));
     let mut any_above = false;
     for line in header
         .title
@@ -84,10 +85,9 @@ pub fn show(console: &mut Console, outline: &Outline) -> io::Result<()> {
         any_above = true;
     }
     let groups = [&outline.rules, &outline.stats, &outline.defines, &outline.modifiers, &outline.conditions];
-    let mut entries = groups.into_iter().flatten().chain(outline.tables.iter().map(|table| &table.entry));
-    let first_file = entries.clone().next().map(|entry| &entry.file);
-    let shows_files = entries.any(|entry| Some(&entry.file) != first_file || !entry.changes.is_empty());
-    let row = |entry: &Entry, summary: String| (heading(entry), about(entry, summary, shows_files));
+    let files = files(groups.into_iter().flatten().chain(outline.tables.iter().map(|table| &table.entry)));
+    let base = files.first().map_or("", |(file, _)| file);
+    let row = |entry: &Entry, summary: String| (heading(entry), about(entry, summary, base));
     let defined = |entries: &[Entry], lead: &str| {
         entries
             .iter()
@@ -101,6 +101,10 @@ pub fn show(console: &mut Console, outline: &Outline) -> io::Result<()> {
     };
     let clocks = (!outline.clocks.is_empty()).then(|| (paint(NAME, outline.clocks.join(" < ")), String::new()));
     let sections = [
+        (
+            "Files",
+            files.iter().filter(|_| files.len() > 1).map(|(file, does)| (paint(STRONG, file), does.clone())).collect(),
+        ),
         ("Rules", defined(&outline.rules, "")),
         ("Tables", outline.tables.iter().map(|table| row(&table.entry, table_summary(table))).collect()),
         ("Stats", defined(&outline.stats, "starts at ")),
@@ -123,12 +127,40 @@ fn heading(entry: &Entry) -> String {
         + &if parameters.is_empty() { String::new() } else { paint(FAINT, format!("({})", parameters.join(", "))) }
 }
 
-fn about(entry: &Entry, summary: String, shows_files: bool) -> String {
-    let changes = entry.changes.iter().map(|(change, file)| {
-        paint(CHANGE, format!(", {} in {file}", if *change == "amend" { "amended" } else { "overridden" }))
+/// Each file, with what it adds and changes. The first is the base, which changes nothing and declares the most.
+fn files<'o>(entries: impl Iterator<Item = &'o Entry>) -> Vec<(&'o str, String)> {
+    let mut files: IndexMap<&str, [Vec<String>; 3]> = IndexMap::new();
+    for entry in entries {
+        files.entry(&entry.file).or_default()[2].push(entry.name.to_string());
+        for change in &entry.changes {
+            files.entry(&change.file).or_default()[usize::from(change.kind == "amend")].push(entry.name.to_string());
+        }
+    }
+    files.sort_by_cached_key(|_, [overrides, amends, adds]| {
+        (!overrides.is_empty() || !amends.is_empty(), Reverse(adds.len()))
     });
-    let origin =
-        shows_files.then(|| std::iter::once(paint(FAINT, format!("from {}", entry.file))).chain(changes).collect());
+    let describe = |(index, (file, names)): (usize, (&'o str, [Vec<String>; 3]))| {
+        let verbs = [("overrides", CHANGE), ("amends", CHANGE), ("adds", PLAIN)].into_iter().zip(names);
+        let lines = verbs.filter(|(_, names)| !names.is_empty()).map(|((verb, style), names)| match verb {
+            "adds" if index == 0 => paint(PLAIN, "everything below that names no other file"),
+            _ => paint(style, format!("{verb} {}", some_of(names))),
+        });
+        (file, lines.collect::<Vec<_>>().join("\n"))
+    };
+    files.into_iter().enumerate().map(describe).collect()
+}
+
+fn about(entry: &Entry, summary: String, base: &str) -> String {
+    let changes = entry.changes.iter().map(|change| {
+        let (kind, file, rows) = (&change.kind, &change.file, &change.rows);
+        let rows = if rows.is_empty() {
+            String::new()
+        } else {
+            format!(": {}", some_of(rows.iter().map(ToString::to_string)))
+        };
+        paint(CHANGE, format!("{} in {file}{rows}", if *kind == "amend" { "amended" } else { "overridden" }))
+    });
+    let origin = (entry.file != base).then(|| paint(GOOD, format!("from {}", entry.file))).into_iter().chain(changes);
     let lines =
         [(PLAIN, entry.docs.replace("\n\n", "\0").replace("\n", " ").replace("\0", "\n").into()), (FAINT, summary)];
     lines

@@ -1,5 +1,7 @@
 //! What a ruleset offers, as plain data.
 
+use std::collections::BTreeMap;
+
 use ecow::EcoString;
 use serde::Serialize;
 
@@ -41,8 +43,20 @@ pub struct Entry {
     pub definition: String,
     /// The file that first declares it.
     pub file: String,
-    /// Each `override` or `amend` of it, and the file that it is in.
-    pub changes: Vec<(&'static str, String)>,
+    /// Each `override` or `amend` of it.
+    pub changes: Vec<ChangeOutline>,
+}
+
+/// What one house rule does to one declaration.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct ChangeOutline {
+    /// `override` or `amend`.
+    pub kind: &'static str,
+    /// The file that it is in.
+    pub file: String,
+    /// The rows of an amendment that are in force: their totals, keys or text.
+    pub rows: Vec<EcoString>,
 }
 
 /// One parameter.
@@ -74,6 +88,14 @@ pub struct TableOutline {
     pub rows: usize,
     /// `ranges`, `list`, `keys` or `deck`.
     pub kind: &'static str,
+}
+
+impl Header {
+    /// Who wrote it, where it is from, and its license, as lines to show.
+    pub(crate) fn credits(&self) -> impl Iterator<Item = String> {
+        let credits = [("By", &self.by), ("Source:", &self.source), ("License:", &self.license)];
+        credits.into_iter().filter_map(|(label, text)| Some(format!("{label} {}", text.as_ref()?)))
+    }
 }
 
 impl Ruleset {
@@ -129,11 +151,34 @@ impl Ruleset {
             parameters: symbol.parameters.iter().map(parameter).collect(),
             definition: symbol.definition.map(|span| sources.text(span).into()).unwrap_or_default(),
             file: file(symbol.span),
-            changes: symbol
+            changes: self.changes(symbol),
+        }
+    }
+
+    fn changes(&self, symbol: &Symbol) -> Vec<ChangeOutline> {
+        let outline = |&(change, span): &(Change, Span)| ChangeOutline {
+            kind: if change == Change::Amend { "amend" } else { "override" },
+            file: self.0.sources.file(span.file).name().into(),
+            rows: vec![],
+        };
+        let mut changes: Vec<ChangeOutline> = symbol.changes.iter().map(outline).collect();
+        if let (SymbolKind::Table(table, _), false) = (symbol.kind, changes.is_empty()) {
+            // A row belongs to the nearest declaration above it.
+            let amendments = symbol
                 .changes
                 .iter()
-                .map(|&(change, span)| (if change == Change::Amend { "amend" } else { "override" }, file(span)))
-                .collect(),
+                .enumerate()
+                .map(|(index, (change, span))| (span, (*change == Change::Amend).then_some(index)));
+            let starts: BTreeMap<_, _> = amendments
+                .chain([(&symbol.span, None)])
+                .map(|(span, index)| ((span.file, span.start), index))
+                .collect();
+            for row in &self.0.program.tables[table].rows {
+                if let Some((_, &Some(index))) = starts.range(..(row.span.file, row.span.start)).next_back() {
+                    changes[index].rows.push(row.label.clone());
+                }
+            }
         }
+        changes
     }
 }

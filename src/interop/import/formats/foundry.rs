@@ -1,0 +1,201 @@
+//! Foundry VTT's RollTables, from version 9 to 13.
+
+use indexmap::IndexMap;
+use serde_json::Value;
+
+use super::html;
+use super::json::{self, number, text};
+use crate::interop::import::cell::{self, Cell, Intent, Link};
+use crate::interop::import::found::{Finds, Found, Key, Kind, Label, Row, Table};
+use crate::interop::import::meaning::die;
+
+/// The tables by id or, for those without one, by position. A pack is a log: a later line with the same id
+/// replaces or deletes an earlier one.
+#[derive(Default)]
+pub struct Pack(IndexMap<Result<String, usize>, Option<Table>>);
+
+pub fn is_table(value: &Value) -> bool {
+    let is_result = |result: &Value| ["range", "text", "weight"].iter().any(|field| result.get(field).is_some());
+    value["results"].as_array().is_some_and(|results| value.get("formula").is_some() || results.iter().any(is_result))
+}
+
+impl Pack {
+    pub fn add(&mut self, value: &Value, label: &Label, finds: &mut Finds) {
+        let id = text(value, &["_id"]).map(String::from).ok_or(self.0.len());
+        if is_table(value) {
+            self.0.insert(id, Some(table(value, label.clone(), finds)));
+        } else if value["$$deleted"] == true {
+            self.0.insert(id, None);
+        } else {
+            json::children(value).for_each(|child| self.add(child, label, finds));
+        }
+    }
+
+    pub fn finish(self, finds: &mut Finds) {
+        finds.found.extend(self.0.into_values().flatten().map(Found::Table));
+    }
+}
+
+fn table(value: &Value, mut label: Label, finds: &mut Finds) -> Table {
+    if let Some(name) = text(value, &["name"]) {
+        (label.title, label.is_borrowed) = (cell::heading(name), false);
+    }
+    // A table that was exported alone has no `_id`, but may say what it had.
+    let ids = [
+        "/_id",
+        "/_stats/exportSource/uuid",
+        "/flags/exportSource/uuid",
+        "/flags/core/sourceId",
+        "/_stats/compendiumSource",
+    ];
+    label.ids = ids
+        .iter()
+        .filter_map(|place| value.pointer(place)?.as_str())
+        .map(by_id)
+        .chain([by_name(&label.title)])
+        .collect();
+    label.docs = cell::words(&enriched(text(value, &["description"]).unwrap_or_default(), Intent::Table, finds)).into();
+    let results = value["results"].as_array().map_or(&[][..], Vec::as_slice);
+    let range = |result: &Value| {
+        let (low, high) = (
+            number(&result["range"][0]).or(number(&result["rangeL"]))?,
+            number(&result["range"][1]).or(number(&result["rangeH"]))?,
+        );
+        Some(Key::Totals([(low.min(high), low.max(high))].into()))
+    };
+    let formula = text(value, &["formula"]);
+    // Foundry hands out ranges by weight the first time that it rolls a table with no formula.
+    let is_weighted = results
+        .iter()
+        .all(|result| range(result).is_none() || formula.is_none() && range(result) == range(&results[0]));
+    let mut rows = vec![];
+    for result in results {
+        let words = result_text(result, finds);
+        match if is_weighted { Some(Key::Weight(number(&result["weight"]).unwrap_or(1).max(0))) } else { range(result) }
+        {
+            Some(key) => rows.push(Row::new(label.line, key, vec![words])),
+            None => label.leave_out(label.line, &words, "which has no range"),
+        }
+    }
+    let kind = if value["replacement"] == false { Kind::Deck } else { Kind::Layered };
+    if kind == Kind::Deck && results.iter().any(|result| result["drawn"] == true) {
+        label.remark(label.line, "some of its results had been drawn; the deck starts full");
+    }
+    let dice = formula.map(|formula| die::tidied(&translated(formula))).into_iter().collect();
+    Table { label, kind, dice, columns: vec![String::new()], rows }
+}
+
+/// A formula in tablet's notation, where the two differ.
+fn translated(formula: &str) -> String {
+    let unflavoured = formula
+        .split('#')
+        .next()
+        .unwrap_or(formula)
+        .split('[')
+        .map(|part| part.split_once(']').map_or(part, |(_, after)| after));
+    let mut plain: String = unflavoured.collect();
+    for (own, tablets) in [("x", "!"), ("r", "ro")].into_iter().filter(|_| plain.len() < 200).collect::<Vec<_>>() {
+        let is_suffix = |&(at, _): &(usize, &str)| {
+            plain[..at].ends_with(|c: char| c.is_ascii_digit()) && !plain[at + 1..].starts_with(char::is_alphabetic)
+        };
+        if let Some(at) = plain.match_indices(own).find(is_suffix).map(|(at, _)| at) {
+            plain.replace_range(at..=at, tablets);
+        }
+    }
+    plain.trim().into()
+}
+
+fn by_id(uuid: &str) -> String {
+    format!("foundry id {}", uuid.rsplit('.').next().unwrap_or(uuid))
+}
+
+fn by_name(name: &str) -> String {
+    format!("foundry name {}", name.to_lowercase())
+}
+
+/// A link to a document of any kind. `address` is its uuid or its collection.
+fn link(address: &str, id: &str, name: &str, intent: Intent) -> Link {
+    let is_table = address.contains("RollTable");
+    let names = [name, id].into_iter().filter(|_| is_table || address.to_lowercase().contains("table")).map(by_name);
+    let intent = if is_table || intent == Intent::Roll { intent } else { Intent::Anything };
+    Link { targets: std::iter::once(by_id(id)).chain(names).collect(), intent, ..Link::default() }
+}
+
+fn result_text(result: &Value, finds: &mut Finds) -> Cell {
+    let intent = if result["flags"]["tablet"]["rollsLinks"] == true { Intent::Roll } else { Intent::Table };
+    let mut name = match text(result, &["name"]) {
+        Some(name) => cell::tidy(&with_enrichers(name, intent, finds)),
+        None => enriched(text(result, &["text"]).unwrap_or_default(), intent, finds),
+    };
+    let description = enriched(text(result, &["description"]).unwrap_or_default(), intent, finds);
+    let is_repeated = cell::words(&description) == cell::words(&name);
+    let is_text = result["type"] == 0 || result["type"] == "text";
+    let id = text(result, &["documentUuid", "documentId", "resultId"]).unwrap_or_default();
+    if let Some(address) = text(result, &["documentUuid", "documentCollection", "collection"]).filter(|_| !is_text) {
+        let shown = if name.is_empty() { id } else { &name };
+        let mut link = link(address, id, &name, Intent::Table);
+        link.intent = if link.intent == Intent::Table { Intent::Roll } else { link.intent };
+        name = finds.link(link, shown).into();
+    }
+    match () {
+        () if description.is_empty() || is_repeated => name,
+        () if name.is_empty() => description,
+        () => format!("{name}{} {description}", if name.ends_with(['.', ':', '!', '?']) { "" } else { ":" }).into(),
+    }
+}
+
+fn enriched(html: &str, intent: Intent, finds: &mut Finds) -> Cell {
+    html::words(html, &mut |text| with_enrichers(text, intent, finds))
+}
+
+/// Marks `[[/r 1d6]]` and `@UUID[…]{label}`.
+fn with_enrichers(mut text: &str, intent: Intent, finds: &mut Finds) -> String {
+    let mut marked = String::new();
+    while let Some(at) = text.find(['@', '[', '&']) {
+        marked += &text[..at];
+        let (mark, length) = enricher(&text[at..], intent, finds).unwrap_or((text[at..=at].into(), 1));
+        marked += &mark;
+        text = &text[at + length..];
+    }
+    marked + text
+}
+
+/// What stands between two marks at the start of a text, if they are not far apart.
+fn between<'t>(text: &'t str, open: &str, close: &str) -> Option<&'t str> {
+    let inside = text.strip_prefix(open)?;
+    let near = inside.char_indices().nth(300).map_or(inside, |(end, _)| &inside[..end]);
+    near.find(close).map(|end| &inside[..end])
+}
+
+/// The mark for an enricher at the start of a text, and how long the enricher is.
+fn enricher(text: &str, intent: Intent, finds: &mut Finds) -> Option<(String, usize)> {
+    let label_at =
+        |end: usize| between(&text[end..], "{", "}").map_or((None, end), |label| (Some(label), end + label.len() + 2));
+    if let Some(inside) = between(text, "[[", "]]") {
+        // The formula may end in a flavour, as in `[[/r 1d6[fire]]]`.
+        let is_flavoured = inside.contains('[') && text[inside.len() + 4..].starts_with(']');
+        let inside = &text[2..2 + inside.len() + usize::from(is_flavoured)];
+        let (label, length) = label_at(inside.len() + 4);
+        let (command, formula) =
+            inside.strip_prefix('/').map_or(("r", inside), |rest| rest.split_once(' ').unwrap_or((rest, "")));
+        let is_roll = matches!(
+            command,
+            "r" | "roll" | "gmr" | "gmroll" | "br" | "broll" | "blindroll" | "pr" | "publicroll" | "sr" | "selfroll"
+        );
+        let formula = translated(formula);
+        let mark = match label {
+            _ if !is_roll => label.unwrap_or(&formula).into(),
+            Some(label) if !die::without_dice(label).contains(char::is_alphabetic) => finds.roll(&formula, label),
+            Some(label) => format!("{label} ({})", finds.roll(&formula, &formula)),
+            None => finds.roll(&formula, &formula),
+        };
+        return Some((mark, length));
+    }
+    let kind = 1 + text[1..].bytes().take_while(u8::is_ascii_alphabetic).count();
+    let target = between(&text[kind..], "[", "]")
+        .filter(|_| text[1..].starts_with(char::is_uppercase) && !text.starts_with('['))?;
+    let (label, length) = label_at(kind + target.len() + 2);
+    let id = target.split('#').next().unwrap_or(target);
+    let shown = label.unwrap_or(id.rsplit('.').next().unwrap_or(id));
+    Some((finds.link(link(&text[..kind + target.len() + 1], id, shown, intent), shown), length))
+}

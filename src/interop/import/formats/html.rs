@@ -1,0 +1,228 @@
+//! Tables and lists in a saved web page, and the words of a piece of HTML.
+
+use scraper::{ElementRef, Html, Node};
+
+use super::page::Page;
+use crate::interop::import::cell::{self, Cell};
+use crate::interop::import::found::{Finds, GridRow};
+use crate::interop::import::meaning::key;
+use crate::limits::{NESTING, with_stack};
+
+const BLOCKS: [&str; 18] = [
+    "p",
+    "div",
+    "br",
+    "li",
+    "ul",
+    "ol",
+    "tr",
+    "table",
+    "h1",
+    "h2",
+    "h3",
+    "h4",
+    "h5",
+    "h6",
+    "blockquote",
+    "section",
+    "dd",
+    "hr",
+];
+const INLINE: [&str; 18] = [
+    "a", "b", "i", "u", "s", "em", "strong", "span", "small", "big", "sub", "sup", "code", "font", "img", "mark", "td",
+    "th",
+];
+const UNSEEN: [&str; 8] = ["head", "script", "style", "template", "nav", "svg", "select", "button"];
+/// The most rows or columns that one cell is taken to span.
+const SPAN: usize = 100;
+
+pub fn starts(text: &str) -> bool {
+    text.trim_start()
+        .strip_prefix('<')
+        .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_alphabetic() || c == '!' || c == '?'))
+}
+
+pub fn has_tables(text: &str) -> bool {
+    ["</table>", "</ol>", "</TABLE>", "</OL>"].iter().any(|tag| text.contains(tag))
+}
+
+/// What a lone tag in Markdown shows as. A word in angle brackets, such as `<name>`, is no tag.
+pub fn tag_as_text(tag: &str) -> String {
+    let name = tag
+        .trim_start_matches(['<', '/'])
+        .split(|c: char| !c.is_alphanumeric())
+        .next()
+        .unwrap_or_default()
+        .to_lowercase();
+    match &*name {
+        name if BLOCKS.contains(&name) => "\n".into(),
+        name if name.is_empty() || INLINE.contains(&name) => String::new(),
+        _ => tag.into(),
+    }
+}
+
+/// The words of some HTML. `each` may change each stretch of text between tags.
+pub fn words(html: &str, each: &mut dyn FnMut(&str) -> String) -> Cell {
+    if !html.contains(['<', '&']) {
+        return cell::tidy(&each(html));
+    }
+    let mut text = String::new();
+    add_words(Html::parse_fragment(html).root_element(), &mut text, each);
+    cell::tidy(&text)
+}
+
+fn add_words(element: ElementRef, text: &mut String, each: &mut dyn FnMut(&str) -> String) {
+    let name = element.value().name();
+    let edge = if BLOCKS.contains(&name) {
+        "\n"
+    } else if matches!(name, "td" | "th") {
+        " "
+    } else {
+        ""
+    };
+    *text += edge;
+    for child in element.children().filter(|_| !UNSEEN.contains(&name)) {
+        match (ElementRef::wrap(child), child.value()) {
+            (Some(child), _) => with_stack(|| add_words(child, text, each)),
+            (_, Node::Text(words)) => *text += &each(&words.replace(['\n', '\r'], " ")),
+            _ => {}
+        }
+    }
+    *text += edge;
+}
+
+fn words_in(element: ElementRef) -> Cell {
+    let mut text = String::new();
+    add_words(element, &mut text, &mut |words| words.into());
+    cell::tidy(&text)
+}
+
+pub fn read(text: &str, stem: &str, finds: &mut Finds) {
+    let mut page = Page::new(stem);
+    read_into(text, &mut page);
+    page.finish(finds);
+}
+
+pub fn read_into(html: &str, page: &mut Page) {
+    let mut reader = Reader { page, text: String::new(), lists: 0, item: None };
+    reader.element(Html::parse_document(html).root_element(), 0);
+    reader.end_line();
+}
+
+struct Reader<'p> {
+    page: &'p mut Page,
+    text: String,
+    /// How many lists are open.
+    lists: usize,
+    /// What starts the item whose first line is being read: its number, or nothing for a bullet.
+    item: Option<String>,
+}
+
+fn number_in(element: ElementRef, attribute: &str) -> Option<i64> {
+    key::number(element.attr(attribute)?.trim())
+}
+
+fn rows_of(table: ElementRef) -> impl Iterator<Item = ElementRef> {
+    table.child_elements().flat_map(|group| group.child_elements()).filter(|row| row.value().name() == "tr")
+}
+
+/// Whether a table only lays out a page, whose real tables are inside it.
+fn is_layout(table: ElementRef) -> bool {
+    let is_inner = |inner: ElementRef| matches!(inner.value().name(), "table" | "ol");
+    let is_keyed = |row: ElementRef| {
+        row.child_elements()
+            .next()
+            .is_some_and(|first| key::read(first.text().take(5).collect::<String>().trim()).is_some())
+    };
+    !rows_of(table).take(3).any(is_keyed) && table.descendent_elements().skip(1).any(is_inner)
+}
+
+impl Reader<'_> {
+    fn end_line(&mut self) {
+        let (text, indent) = (std::mem::take(&mut self.text), self.lists.saturating_sub(1) * 4);
+        let text = cell::tidy(&text);
+        match self.item.take_if(|_| !text.is_empty()) {
+            Some(start) => self.page.line(0, indent, start.is_empty(), &format!("{start}{text}")),
+            None if text.is_empty() => {}
+            None => self.page.line(0, indent + usize::from(self.lists > 0), false, &text),
+        }
+    }
+
+    fn element(&mut self, element: ElementRef, depth: usize) {
+        let name = element.value().name();
+        let is_block = BLOCKS.contains(&name) || matches!(name, "pre" | "td" | "dt" | "summary" | "figcaption");
+        if is_block {
+            self.end_line();
+        }
+        match name {
+            _ if UNSEEN.contains(&name) => {}
+            _ if depth > NESTING => self.text += &words_in(element),
+            "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => self.page.heading(name.as_bytes()[1].into(), &words_in(element)),
+            "table" if !is_layout(element) => self.table(element),
+            "ol" | "ul" => self.list(element, depth),
+            "pre" => element.text().collect::<String>().lines().for_each(|line| self.page.typed_line(0, line)),
+            _ => self.children(element, depth),
+        }
+        if is_block {
+            self.end_line();
+            if !matches!(name, "br" | "dt") && (self.lists == 0 || name == "p") {
+                self.page.blank();
+            }
+        }
+    }
+
+    fn children(&mut self, element: ElementRef, depth: usize) {
+        for child in element.children() {
+            match (ElementRef::wrap(child), child.value()) {
+                (Some(child), _) => with_stack(|| self.element(child, depth + 1)),
+                (_, Node::Text(words)) => self.text += &words.replace(['\n', '\r'], " "),
+                _ => {}
+            }
+        }
+    }
+
+    fn list(&mut self, list: ElementRef, depth: usize) {
+        let mut next = number_in(list, "start").unwrap_or(1);
+        self.lists += 1;
+        for item in list.child_elements() {
+            if item.value().name() == "li" {
+                let number = number_in(item, "value").unwrap_or(next);
+                next = number + 1;
+                self.item = Some(if list.value().name() == "ol" { format!("{number}. ") } else { String::new() });
+            }
+            with_stack(|| self.element(item, depth + 1));
+        }
+        self.lists -= 1;
+    }
+
+    fn table(&mut self, table: ElementRef) {
+        let span = |cell: ElementRef, attribute| {
+            number_in(cell, attribute).map_or(1, |span| span.clamp(1, SPAN as i64) as usize)
+        };
+        // For each column, a cell from above and how many more rows it spans.
+        let mut spanning: Vec<(Cell, usize)> = vec![];
+        let mut rows = vec![];
+        for row in rows_of(table) {
+            let (mut cells, mut own) = (vec![], row.child_elements());
+            loop {
+                if let Some((text, left)) = spanning.get_mut(cells.len()).filter(|(_, left)| *left > 0) {
+                    *left -= 1;
+                    cells.push(text.clone());
+                } else if let Some(cell) = own.next() {
+                    spanning.resize(spanning.len().max(cells.len() + 1), Default::default());
+                    spanning[cells.len()] = (words_in(cell), span(cell, "rowspan") - 1);
+                    cells.push(spanning[cells.len()].0.clone());
+                    cells.resize(cells.len() + span(cell, "colspan") - 1, Cell::new());
+                } else {
+                    break;
+                }
+            }
+            rows.push(GridRow::new(0, cells));
+        }
+        let is_header = |row: ElementRef| {
+            row.child_elements().count() > 1 && row.child_elements().all(|cell| cell.value().name() == "th")
+        };
+        let caption = table.child_elements().find(|child| child.value().name() == "caption").map(words_in);
+        self.page.table(rows, rows_of(table).take(2).any(is_header), &caption.unwrap_or_default());
+    }
+}

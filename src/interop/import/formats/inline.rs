@@ -1,0 +1,127 @@
+//! Markdown inside a line, reduced to its words, rolls and links.
+
+use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
+
+use crate::interop::import::cell::{self, Cell, Intent, Link};
+use crate::interop::import::found::Finds;
+use crate::interop::spelling::slug;
+
+pub const OPTIONS: Options = Options::ENABLE_TABLES
+    .union(Options::ENABLE_STRIKETHROUGH)
+    .union(Options::ENABLE_FOOTNOTES)
+    .union(Options::ENABLE_WIKILINKS)
+    .union(Options::ENABLE_HEADING_ATTRIBUTES);
+
+/// The most rolls that one link may ask for.
+pub const ROLLS: usize = 20;
+
+pub struct Inline {
+    /// The name of the note, for links inside it.
+    stem: String,
+    pub text: String,
+    /// Where the words of each open link or image start.
+    open: Vec<(usize, Option<Link>)>,
+}
+
+/// A short piece of Markdown as one cell. Without `finds`, its links are only words.
+pub fn cell(markdown: &str, mut finds: Option<&mut Finds>) -> Cell {
+    let mut inline = Inline::new("");
+    for event in Parser::new_ext(markdown, OPTIONS) {
+        match event {
+            Event::Start(Tag::List(Some(number))) if inline.text.is_empty() => inline.text = format!("{number}. "),
+            Event::End(
+                TagEnd::Paragraph | TagEnd::Item | TagEnd::Heading(_) | TagEnd::TableRow | TagEnd::TableHead,
+            ) => inline.text.push('\n'),
+            Event::End(TagEnd::TableCell) => inline.text.push(' '),
+            event => inline.push(event, finds.as_deref_mut()),
+        }
+    }
+    cell::tidy(&inline.text)
+}
+
+impl Inline {
+    pub fn new(stem: &str) -> Self {
+        Self { stem: stem.to_lowercase(), text: String::new(), open: vec![] }
+    }
+
+    pub fn take(&mut self) -> String {
+        self.open.iter_mut().for_each(|(start, _)| *start = 0);
+        std::mem::take(&mut self.text)
+    }
+
+    pub fn push(&mut self, event: Event, finds: Option<&mut Finds>) {
+        match (event, finds) {
+            (Event::Code(code), Some(finds)) => self.code(&code, finds),
+            (Event::Text(text) | Event::Code(text), _) => self.text += &text,
+            (Event::InlineHtml(tag) | Event::Html(tag), _) => self.text += &super::html::tag_as_text(&tag),
+            (Event::SoftBreak, _) => self.text.push(' '),
+            (Event::HardBreak, _) => self.text.push('\n'),
+            (Event::Start(Tag::Link { link_type, dest_url, title, .. }), _) => {
+                let intent = match link_type {
+                    _ if &*title == "roll" => Intent::Roll,
+                    LinkType::WikiLink { .. } if dest_url.contains('^') => Intent::Table,
+                    _ => Intent::Anything,
+                };
+                let link = (!dest_url.contains("://")).then(|| Link {
+                    targets: self.targets(&dest_url),
+                    intent,
+                    ..Link::default()
+                });
+                self.open.push((self.text.len(), link));
+            }
+            (Event::End(TagEnd::Link), finds) => {
+                if let (Some((start, Some(link))), Some(finds)) = (self.open.pop(), finds) {
+                    let words = self.text.split_off(start);
+                    self.text += &finds.link(link, shown(&words));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// `dice: 1d6`, or `dice: 2[[note^block]]|column`, as Obsidian's Dice Roller writes them.
+    fn code(&mut self, code: &str, finds: &mut Finds) {
+        let roll = code.split_once(':').filter(|(tag, _)| matches!(*tag, "dice" | "dice+" | "dice-" | "dice-mod"));
+        let Some((_, roll)) = roll else { return self.text += code };
+        let roll = roll.trim();
+        self.text += &match roll.split_once("[[").and_then(|(count, rest)| Some((count, rest.split_once("]]")?))) {
+            Some((count, (target, options))) => {
+                let count: usize = count.trim_end_matches(['d', ' ']).parse().unwrap_or(1);
+                let column = options.split('|').nth(1).map(String::from);
+                let target = target.split('|').next().unwrap_or(target);
+                let link = Link {
+                    targets: self.targets(target),
+                    extra_rolls: count.clamp(1, ROLLS) - 1,
+                    column,
+                    ..Link::default()
+                };
+                finds.link(link, shown(target))
+            }
+            None => {
+                let formula = roll.split('|').next().unwrap_or(roll).trim();
+                finds.roll(formula, formula)
+            }
+        };
+    }
+
+    /// The ids that [`super::page::Page`] gives to what a link may point at.
+    fn targets(&self, destination: &str) -> Vec<String> {
+        if destination.contains(':') && !destination.contains(' ') {
+            return super::datasworn::ids(destination);
+        }
+        let destination = destination.trim_end_matches('\\').replace("%20", " ").to_lowercase();
+        let (path, place) = destination.split_at(destination.find(['#', '^']).unwrap_or(destination.len()));
+        let note = path.rsplit('/').next().unwrap_or(path).trim_end_matches(".md");
+        let note = if note.is_empty() { &self.stem } else { note };
+        match place.split_once('^') {
+            Some((_, block)) => vec![format!("{note}#^{block}"), format!("#^{block}")],
+            None if place.is_empty() => vec![note.into()],
+            None => vec![format!("{note}#{}", slug(place, ""))],
+        }
+    }
+}
+
+/// A link with no words of its own shows its block.
+fn shown(words: &str) -> &str {
+    words.rsplit('^').next().unwrap_or(words)
+}

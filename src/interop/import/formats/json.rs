@@ -1,0 +1,73 @@
+//! One JSON document, or one a line, and which tool it is from.
+
+use serde_json::Value;
+
+use super::{LineCounter, datasworn, foundry, title_from, tracery};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::interop::import::Source;
+use crate::interop::import::found::{Finds, Label};
+use crate::interop::import::meaning::key::LARGEST;
+
+pub fn starts(text: &str) -> bool {
+    let mut marks = text.chars().filter(|c| !c.is_whitespace());
+    matches!((marks.next(), marks.next()), (Some('{'), Some('"' | '}')) | (Some('['), Some('{' | '"' | ']')))
+}
+
+pub fn read(
+    file: &str,
+    stem: &str,
+    text: &str,
+    source: Option<Source>,
+    finds: &mut Finds,
+) -> Result<Source, Diagnostic> {
+    let (mut documents, mut lines) =
+        (serde_json::Deserializer::from_str(text).into_iter::<Value>(), LineCounter::new(text));
+    let (mut read_as, mut pack) = (source, foundry::Pack::default());
+    loop {
+        let line = lines.at(text.len() - text[documents.byte_offset()..].trim_start().len());
+        let Some(document) = documents.next() else { break };
+        let document = document.map_err(|error| {
+            Diagnostic::unplaced(Code::NoTable, format!("`{file}` is not valid JSON: {error}"))
+                .help("Mend it there, or export it again. If it is not meant as JSON, name its format with `--from`.")
+        })?;
+        let label = Label { line, title: title_from(stem), is_borrowed: true, ..Label::default() };
+        match *read_as.get_or_insert_with(|| detect(&document)) {
+            Source::Foundry => pack.add(&document, &label, finds),
+            Source::Datasworn => datasworn::read(&document, &label, finds),
+            _ => tracery::read(&document, &label, finds),
+        }
+    }
+    pack.finish(finds);
+    Ok(read_as.unwrap_or(Source::Tracery))
+}
+
+fn detect(document: &Value) -> Source {
+    if holds(document, &foundry::is_table) {
+        Source::Foundry
+    } else if holds(document, &|value| datasworn::rows_of(value).is_some()) {
+        Source::Datasworn
+    } else if document.get("_id").is_some() {
+        Source::Foundry
+    } else {
+        Source::Tracery
+    }
+}
+
+fn holds(value: &Value, wanted: &dyn Fn(&Value) -> bool) -> bool {
+    wanted(value) || children(value).any(|child| holds(child, wanted))
+}
+
+pub fn children(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_array().into_iter().flatten().chain(value.as_object().into_iter().flat_map(|object| object.values()))
+}
+
+/// The first of these fields that holds some text.
+pub fn text<'v>(value: &'v Value, fields: &[&str]) -> Option<&'v str> {
+    fields.iter().find_map(|field| value[field].as_str().filter(|text| !text.trim().is_empty()))
+}
+
+/// A whole number, which some tools write in quotes or with a point.
+pub fn number(value: &Value) -> Option<i64> {
+    let number: f64 = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok())?;
+    (number.fract() == 0.0 && number.abs() <= LARGEST as f64).then_some(number as i64)
+}

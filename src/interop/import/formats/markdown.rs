@@ -1,0 +1,154 @@
+//! Markdown, with Obsidian's additions.
+
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
+
+use super::inline::{Inline, OPTIONS};
+use super::page::Page;
+use super::pipe_tables::Mended;
+use super::{LineCounter, html, numbered_lines};
+use crate::interop::import::cell;
+use crate::interop::import::found::{Finds, GridRow, LineNumber};
+use crate::interop::import::meaning::key;
+
+pub fn has_markup(line: &str) -> bool {
+    let is_heading = line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
+    is_heading || line.matches("**").count() > 1 || ["`dice:", "](", "[["].iter().any(|mark| line.contains(mark))
+}
+
+struct Reader<'f> {
+    page: Page,
+    finds: &'f mut Finds,
+    inline: Inline,
+    /// Where the text in `inline` starts.
+    line: LineNumber,
+    /// For each open list, the number of its last item if it has numbers.
+    lists: Vec<Option<u64>>,
+    /// What starts the item whose first line is being read: its number, or nothing for a bullet.
+    item: Option<String>,
+    /// The rows of the open table.
+    rows: Option<Vec<GridRow>>,
+}
+
+pub fn read(text: &str, stem: &str, finds: &mut Finds) {
+    let mended = Mended::of(text);
+    let text = &mended.text;
+    let mut reader = Reader {
+        page: Page::new(stem),
+        finds,
+        inline: Inline::new(stem),
+        line: 1,
+        lists: vec![],
+        item: None,
+        rows: None,
+    };
+    let (mut lines, mut events) = (LineCounter::new(text), Parser::new_ext(text, OPTIONS).into_offset_iter());
+    while let Some((event, place)) = events.next() {
+        if reader.inline.text.is_empty() && !matches!(event, Event::End(_)) {
+            reader.line = mended.origin(lines.at(place.start));
+        }
+        match event {
+            Event::Start(tag @ (Tag::HtmlBlock | Tag::CodeBlock(_))) => {
+                reader.end_line();
+                let inside = events.by_ref().map_while(|(event, _)| {
+                    if let Event::Text(text) | Event::Html(text) = event { Some(text) } else { None }
+                });
+                let inside: String = inside.map(|text| text.into_string()).collect();
+                if tag == Tag::HtmlBlock {
+                    html::read_into(&inside, &mut reader.page);
+                } else {
+                    let first = reader.line.saturating_sub((tag == Tag::CodeBlock(CodeBlockKind::Indented)).into());
+                    numbered_lines(&inside).for_each(|(number, line)| reader.page.typed_line(first + number, line));
+                }
+                reader.page.blank();
+            }
+            Event::Start(Tag::Item) => reader.start_item(&text[place]),
+            event => reader.event(event),
+        }
+    }
+    reader.page.finish(reader.finds);
+}
+
+impl Reader<'_> {
+    fn start_item(&mut self, source: &str) {
+        self.end_line();
+        let written = source.trim_start().split(['.', ')']).next().and_then(|digits| digits.parse().ok()).unwrap_or(0);
+        self.item = Some(match self.lists.last_mut() {
+            // Markdown counts for itself, but a writer who skips from 16 to 21, or ends on 00, means it.
+            Some(Some(next)) => {
+                let number = if written == 0 && *next > 9 { *next } else { written.max(*next) };
+                *next = number + 1;
+                format!("{number}. ")
+            }
+            _ => String::new(),
+        });
+    }
+
+    fn end_line(&mut self) {
+        let text = self.inline.take();
+        let (text, id) = match text.trim_end().rsplit_once('^') {
+            Some((before, id)) if is_block_id(before, id) => (before, Some(id)),
+            _ => (&*text, None),
+        };
+        let indent = self.lists.len().saturating_sub(1) * 4;
+        match self.item.take_if(|_| !text.trim().is_empty()) {
+            Some(start) => self.page.line(self.line, indent, start.is_empty(), &format!("{start}{text}")),
+            None if text.trim().is_empty() => {}
+            None => self.page.line(self.line, indent + usize::from(!self.lists.is_empty()), false, text),
+        }
+        id.into_iter().for_each(|id| self.page.block_id(id));
+    }
+
+    fn event(&mut self, event: Event) {
+        match (event, &mut self.rows) {
+            (Event::Start(Tag::Table(_)), _) => {
+                self.end_line();
+                self.rows = Some(vec![]);
+            }
+            (Event::Start(Tag::TableHead | Tag::TableRow), Some(rows)) => {
+                let width = rows.first().map_or(0, |header| header.cells.len());
+                rows.push(GridRow::new(self.line, Vec::with_capacity(width)));
+            }
+            (Event::End(TagEnd::TableCell), Some(rows)) => {
+                let text = cell::tidy(&self.inline.take());
+                rows.last_mut().into_iter().for_each(|row| row.cells.push(text.clone()));
+            }
+            (Event::End(TagEnd::Table), _) => self.page.table(self.rows.take().unwrap_or_default(), true, ""),
+            (Event::End(TagEnd::Heading(level)), _) => self.page.heading(level as usize, &self.inline.take()),
+            (Event::Start(Tag::List(first)), _) => {
+                self.end_line();
+                if self.lists.is_empty() {
+                    self.page.blank();
+                }
+                self.lists.push(first);
+            }
+            (Event::End(TagEnd::List(_)), _) => {
+                self.lists.pop();
+                if self.lists.is_empty() {
+                    self.page.blank();
+                }
+            }
+            (Event::End(TagEnd::Paragraph), _) => {
+                self.end_line();
+                self.page.blank();
+            }
+            (Event::SoftBreak | Event::HardBreak | Event::End(TagEnd::Item), None) => self.end_line(),
+            // A bold key needs no mark after it.
+            (Event::End(TagEnd::Strong), None)
+                if self.inline.text.len() < 30 && self.item.as_ref().is_none_or(String::is_empty) =>
+            {
+                if let Some(key) = Some(self.inline.text.trim_end_matches([':', '.', ')', ' ']))
+                    .filter(|text| key::read(text).is_some())
+                {
+                    self.inline.text = format!("{key}\t");
+                }
+            }
+            (event, _) => self.inline.push(event, Some(self.finds)),
+        }
+    }
+}
+
+fn is_block_id(before: &str, id: &str) -> bool {
+    (before.is_empty() || before.ends_with(' '))
+        && !id.is_empty()
+        && id.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_')
+}

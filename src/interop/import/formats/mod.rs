@@ -1,0 +1,96 @@
+//! Tells the formats apart, and has each find its cells and headings.
+
+mod datasworn;
+mod delimited;
+mod foundry;
+mod html;
+mod inline;
+mod json;
+mod lines;
+mod markdown;
+mod numbered;
+mod page;
+mod pipe_tables;
+mod tracery;
+
+use super::Source;
+use super::found::{Finds, LineNumber};
+use crate::diagnostic::{Code, Diagnostic, line_from};
+use crate::interop::Document;
+
+/// Adds what is in a file to `finds`, and says which format it was read as.
+pub fn read(document: &Document, source: Option<Source>, finds: &mut Finds) -> Result<Source, Diagnostic> {
+    let text = document.text.trim_start_matches('\u{feff}').trim_end_matches(['\0', '\u{1a}']);
+    if text.contains('\0') || text.starts_with("%PDF-") || text.starts_with("{\\rtf") {
+        return Err(Diagnostic::unplaced(Code::NoTable, format!("`{}` is not a plain text file", document.name)).help(
+            "Save a spreadsheet as CSV, and a document as text or a web page. From a PDF, paste the table into `tablet import -`.",
+        ));
+    }
+    let file = document.name.rsplit(['/', '\\']).next().unwrap_or_default();
+    let (stem, extension) = file.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).unwrap_or((file, ""));
+    let is_json = matches!(source, Some(Source::Foundry | Source::Datasworn | Source::Tracery));
+    if is_json || source.is_none() && json::starts(text) {
+        return json::read(&document.name, stem, text, source, finds);
+    }
+    let source = source.unwrap_or_else(|| detect(text, extension));
+    match source {
+        Source::Markdown => markdown::read(text, stem, finds),
+        Source::Html => html::read(text, stem, finds),
+        Source::Csv => delimited::read(text, stem, delimited::separator(text, true), finds),
+        Source::Tsv => delimited::read(text, stem, Some(b'\t'), finds),
+        _ => page::read_plain(text, stem, finds),
+    }
+    Ok(source)
+}
+
+/// The extension only settles what the content leaves open.
+fn detect(text: &str, extension: &str) -> Source {
+    let is_named = |names: &[&str]| names.iter().any(|name| extension.eq_ignore_ascii_case(name));
+    let has_line = |test: fn(&str) -> bool| numbered_lines(text).any(|(_, line)| test(line.trim()));
+    let is_sheet = || delimited::separator(text, is_named(&["csv", "tsv"])).is_some();
+    if has_line(pipe_tables::is_rule) {
+        Source::Markdown
+    } else if html::starts(text) && !is_named(&["md"]) {
+        Source::Html
+    } else if !is_named(&["md", "markdown"]) && is_sheet() {
+        Source::Csv
+    } else if has_line(markdown::has_markup) || is_named(&["md", "markdown"]) {
+        Source::Markdown
+    } else if html::has_tables(text) {
+        Source::Html
+    } else if is_named(&["csv"]) && !has_line(numbered::starts_a_row) {
+        Source::Csv
+    } else {
+        Source::Text
+    }
+}
+
+fn numbered_lines(text: &str) -> impl Iterator<Item = (LineNumber, &str)> {
+    let lines = std::iter::successors(line_from(text, 0), |line| line_from(text, line.next));
+    (1..).zip(lines.map(|line| &text[line.bytes]))
+}
+
+/// Finds the lines of offsets that are asked for in rising order.
+struct LineCounter<'t> {
+    text: &'t str,
+    line: LineNumber,
+    next_start: usize,
+}
+
+impl<'t> LineCounter<'t> {
+    fn new(text: &'t str) -> Self {
+        Self { text, line: 0, next_start: 0 }
+    }
+
+    fn at(&mut self, offset: usize) -> LineNumber {
+        while let Some(line) = line_from(self.text, self.next_start).filter(|_| self.next_start <= offset) {
+            (self.line, self.next_start) = (self.line + 1, line.next);
+        }
+        self.line
+    }
+}
+
+/// A file's name as a title: `wild_magic-surges` is "wild magic surges".
+fn title_from(stem: &str) -> String {
+    super::cell::heading(&stem.replace(['_', '-'], " "))
+}

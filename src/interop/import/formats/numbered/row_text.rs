@@ -1,0 +1,205 @@
+//! The lines between and after numbered rows: wrapped text, sub-lists, and the edges of pages.
+
+use std::ops::Range;
+
+use super::row_start::RowStart;
+use super::{Reader, SUB_LISTS, list_from};
+use crate::interop::import::cell::{self, Cell};
+use crate::interop::import::formats::lines::{self, Line, ends_a_sentence, is_title, unwrap_onto};
+use crate::interop::import::found::GridRow;
+use crate::interop::import::meaning::die;
+
+impl Reader<'_> {
+    pub(super) fn take_between(&mut self, lines: &[Line]) {
+        let mut lines = &lines[self.fill_waiting(lines)..];
+        while let Some(line) = lines.first() {
+            let taken = self.take_sub_list(lines).unwrap_or_else(|| {
+                let is_apart = line.after_blank && line.indent <= self.top.indent && !line.starts_in_lower_case();
+                let block = 1 + lines[1..].iter().take_while(|line| !line.after_blank).count();
+                // A page's number may have the book's title beside it.
+                let edge = lines
+                    .iter()
+                    .take(block.min(3))
+                    .take_while(|line| is_page_edge(line) || is_title(&line.text) && !ends_a_sentence(&line.text));
+                let edge = &lines[..edge.count()];
+                let is_whole = line.after_blank
+                    || is_page_edge(line)
+                    || self.rows.last().is_some_and(|row| ends_a_sentence(row.cell(1)));
+                if is_whole && edge.iter().any(is_page_edge) {
+                    self.label.leave_out(line.number, &joined(edge), "which reads as the edge of a page");
+                    return edge.len();
+                } else if is_apart && !ends_a_sentence(&lines[block - 1].text) {
+                    self.label.leave_out(line.number, &joined(&lines[..block]), "which stands between its rows");
+                    return block;
+                } else {
+                    self.add_to_last(line);
+                }
+                1
+            });
+            lines = &lines[taken..];
+        }
+    }
+
+    /// Takes the lines from `at` that still belong to the last row, and gives the position after them.
+    pub(super) fn take_tail(&mut self, mut at: usize) -> usize {
+        at += self.fill_waiting(&self.lines[at..]);
+        let limit = at + super::REACH;
+        while let Some(line) = self.lines.get(at).filter(|_| at < limit || self.rows.len() > 1) {
+            let is_inside = line.indent > self.top.indent;
+            if let Some(taken) =
+                (is_inside || !line.after_blank).then(|| self.take_sub_list(&self.lines[at..])).flatten()
+            {
+                at += taken;
+                continue;
+            }
+            let heads_a_list =
+                is_title(&line.text) && self.lines.get(at + 1).is_some_and(|next| super::starts_a_row(&next.text));
+            let is_unfinished = self.has_wrapped && self.rows.last().is_some_and(|row| !ends_a_sentence(row.cell(1)));
+            let wraps = line.starts_in_lower_case() || is_unfinished || ends_a_sentence(&line.text) && self.has_wrapped;
+            let is_new = heads_a_list
+                || is_page_edge(line)
+                || RowStart::of_line(line, false).is_some_and(|(start, _)| start.is_marked());
+            if is_new || !is_inside && (line.after_blank || line.has_bullet || !wraps) {
+                break;
+            }
+            self.add_to_last(line);
+            at += 1;
+        }
+        at
+    }
+
+    fn add_to_last(&mut self, line: &Line) {
+        let Some(text) = self.rows.last_mut().map(|row| &mut row.cells[1]) else { return };
+        if line.has_bullet || line.after_blank && !line.starts_in_lower_case() {
+            text.extend(["\n", &line.text]);
+        } else {
+            unwrap_onto(text, &line.text);
+            self.has_wrapped = true;
+        }
+    }
+
+    /// Gives the rows that have no text a paragraph each, or else a line each. Says how many lines that took.
+    fn fill_waiting(&mut self, lines: &[Line]) -> usize {
+        if lines.is_empty() || self.waiting == 0 {
+            return 0;
+        }
+        let waiting = std::mem::take(&mut self.waiting);
+        let lines = &lines[..lines.len().min(waiting * 6)];
+        let has_paragraphs =
+            lines.iter().skip(1).filter(|line| line.after_blank).count() + 1 >= waiting && lines[0].after_blank;
+        let are_all_lower = lines.iter().take(waiting).all(Line::starts_in_lower_case);
+        let mut row = self.rows.len() - waiting;
+        for (index, line) in lines.iter().enumerate() {
+            let is_new = line.after_blank || !has_paragraphs && (are_all_lower || !line.starts_in_lower_case());
+            row += usize::from(index > 0 && is_new);
+            match self.rows.get_mut(row) {
+                Some(row) if !line.is_under(self.top) || !super::starts_a_row(&line.text) => {
+                    unwrap_onto(&mut row.cells[1], &line.text)
+                }
+                _ => return index,
+            }
+        }
+        lines.len()
+    }
+
+    /// Takes a list under the last row, if one starts these lines. Says how many lines that took.
+    fn take_sub_list(&mut self, lines: &[Line]) -> Option<usize> {
+        let first = lines
+            .first()
+            .filter(|_| self.depth < SUB_LISTS && self.rows.last().is_some_and(|row| row.under.is_empty()))?;
+        let is_inside = |line: &&Line| {
+            line.is_under(self.top) || line.indent > self.top.indent || after_letter(&line.text).is_some()
+        };
+        let inside = &lines[..lines.iter().take_while(is_inside).count()];
+        let (rows, taken) = if inside.len() > 1 && super::starts_a_row(&first.text) {
+            let list = list_from(inside, 0, self.depth + 1)?;
+            self.label.remarks.extend(list.remarks);
+            let two_cells =
+                |row: GridRow| GridRow { cells: vec![row.cells[0].clone(), row.cells[1..].join(" ").into()], ..row };
+            (list.rows.into_iter().map(two_cells).collect(), list.lines.end)
+        } else {
+            // Bullets that are sentences say more about their row, and are not choices under it.
+            let is_choice = |line: &Line| {
+                line.has_bullet
+                    && line.text.split(' ').count() <= 6
+                    && !line.text.contains(':')
+                    && !ends_a_sentence(&line.text)
+            };
+            let choice = |line: &Line| {
+                let text = after_letter(&line.text).or(is_choice(line).then_some(&line.text))?;
+                Some(GridRow::new(line.number, vec![Cell::new(), cell::tidy(text)]))
+            };
+            (inside.iter().map(choice).collect::<Option<Vec<_>>>().filter(|rows| rows.len() > 1)?, inside.len())
+        };
+        self.rows.last_mut()?.under = rows;
+        Some(taken)
+    }
+}
+
+fn joined(lines: &[Line]) -> String {
+    lines.iter().map(|line| &*line.text).collect::<Vec<_>>().join(" ")
+}
+
+/// The text after `a.` or `(b)`.
+fn after_letter(text: &str) -> Option<&str> {
+    let rest = text.trim_start_matches('(').strip_prefix(|c: char| c.is_ascii_lowercase())?;
+    rest.strip_prefix(['.', ')']).filter(|rest| rest.starts_with(char::is_whitespace))
+}
+
+/// A page number, a footer, or a header that a table repeats on a new page.
+fn is_page_edge(line: &Line) -> bool {
+    let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
+    let words: Vec<String> = line
+        .text
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .take(9)
+        .map(str::to_lowercase)
+        .collect();
+    let is_numbered = words.windows(2).any(|pair| pair[0] == "page" && is_number(&pair[1]))
+        && !line.text.contains(['(', ')'])
+        && !line.starts_in_lower_case();
+    let is_header = words.len() <= 3
+        && words.first().is_some_and(|first| die::is_named_in(first))
+        && line.text.split_whitespace().skip(1).all(|word| word.starts_with(char::is_uppercase));
+    words.len() < 9
+        && !ends_a_sentence(&line.text)
+        && (words.iter().all(|word| is_number(word)) || is_numbered || is_header)
+        || line.text.contains('©')
+}
+
+/// Parts each row's text into its cells, and lists that stand side by side into one.
+pub fn into_cells(mut rows: Vec<GridRow>, first: &RowStart, last: &RowStart) -> Vec<GridRow> {
+    let (mut last, mut start) = (last.clone(), 0);
+    while let Some((beside, end)) = take_beside(&mut rows[start..], &last) {
+        (last, start) = (end, rows.len());
+        rows.extend(beside);
+    }
+    // In `6- Miss`, `7-9 Hit`, the dash means "or less".
+    if first.is_dashed() && !last.is_dashed() && first.totals.0 > 1 && first.totals.0 == first.totals.1 {
+        rows[0].cells[0].push('-');
+    }
+    let counts: Vec<usize> = rows.iter().map(|row| lines::cells(row.cell(1)).len()).collect();
+    let has_columns = counts.iter().filter(|&&count| count > 1).count() * 10 >= counts.len() * 7;
+    for row in &mut rows {
+        let text = row.cells.pop().unwrap_or_default();
+        if has_columns { row.cells.extend(lines::cells(&text)) } else { row.cells.push(cell::tidy(&text)) }
+    }
+    rows
+}
+
+/// The rows of a second column, where each line but perhaps the last also holds one of them.
+fn take_beside(rows: &mut [GridRow], last: &RowStart) -> Option<(Vec<GridRow>, RowStart)> {
+    let mut found: Vec<(Range<usize>, RowStart)> = vec![];
+    for row in rows.iter() {
+        let Some(next) = found.last().map_or(last, |(_, last)| last).find_next(row.cell(1), 0) else { break };
+        found.push(next);
+    }
+    let end = found.last().filter(|_| found.len() > 1 && found.len() * 4 >= rows.len() * 3)?.1.clone();
+    let part = |(row, (place, start)): (&mut GridRow, (Range<usize>, RowStart))| {
+        let beside = GridRow::new(row.line, vec![start.written, row.cell(1)[place.end..].into()]);
+        row.cells[1] = row.cell(1)[..place.start].trim_end().into();
+        beside
+    };
+    Some((rows.iter_mut().zip(found).map(part).collect(), end))
+}

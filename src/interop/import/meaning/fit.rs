@@ -1,0 +1,175 @@
+//! Which die a table is for, and what becomes of the totals that it has no row for.
+
+use super::die::{self, merged};
+use super::key::ends;
+use crate::dice::Term;
+use crate::interop::import::found::{Content, Key, Kind, Row, Table};
+use crate::interop::some_of;
+use crate::interop::spelling::Run;
+use crate::program::RowSpan;
+use crate::words::counted;
+
+/// How well a die suits some rows.
+struct Fit {
+    die: String,
+    /// The totals that it rolls and no row has.
+    gaps: Vec<Run>,
+    /// The share of its totals that have a row.
+    covered: f64,
+    /// How many rows it cannot reach.
+    missed: usize,
+}
+
+impl Fit {
+    fn of(die: &str, rows: &[Row], taken: &[Run]) -> Option<Self> {
+        let reads_from_zero = die == "d100" && ends(taken) == (0, 99);
+        let totals = if reads_from_zero { vec![(0, 99)] } else { die::totals(die)? };
+        let has_else = rows.iter().any(|row| row.key == Key::Else);
+        let gaps: Vec<Run> = totals.iter().filter(|_| !has_else).flat_map(|&run| uncovered(run, taken)).collect();
+        let meets =
+            |run: &Run| totals.get(totals.partition_point(|own| own.1 < run.0)).is_some_and(|own| own.0 <= run.1);
+        let missed = rows.iter().filter(|row| row.key != Key::Else && !row.runs().iter().any(meets)).count();
+        let size =
+            |runs: &[Run]| runs.iter().map(|run| if run.1 == i64::MAX { 1 } else { run.1 - run.0 + 1 }).sum::<i64>();
+        Some(Self { die: die.into(), covered: 1.0 - size(&gaps) as f64 / size(&totals) as f64, gaps, missed })
+    }
+
+    fn is_exact(&self) -> bool {
+        self.gaps.is_empty() && self.missed == 0
+    }
+}
+
+fn uncovered((mut low, high): Run, taken: &[Run]) -> Vec<Run> {
+    let mut gaps = vec![];
+    for run in taken[taken.partition_point(|run| run.1 < low)..].iter().take_while(|run| run.0 <= high) {
+        gaps.extend((run.0 > low).then(|| (low, run.0 - 1)));
+        if run.1 >= high {
+            return gaps;
+        }
+        low = run.1 + 1;
+    }
+    gaps.push((low, high));
+    gaps
+}
+
+/// Whether a die stated or named nearby, or a usual one, suits the rows.
+pub fn suits_a_die(table: &Table) -> bool {
+    let taken = taken(&table.rows);
+    let named = table.label.nearby_dice.iter().cloned().chain(die::named_in(&table.label.title));
+    let is_close = |fit: Fit| fit.missed == 0 && fit.covered >= 0.6;
+    named.chain(usual_dice(&taken)).any(|die| Fit::of(&die, &table.rows, &taken).is_some_and(is_close))
+}
+
+pub fn taken(rows: &[Row]) -> Vec<Run> {
+    merged(rows.iter().flat_map(Row::runs).copied().collect())
+}
+
+/// The dice that rows with these totals are usually for, likeliest first.
+fn usual_dice(taken: &[Run]) -> Vec<String> {
+    let (low, high) = ends(taken);
+    let one = |sides: i64| Term::one(sides).to_string();
+    let some = |dice: &[&str]| dice.iter().map(|&die| die.into()).collect();
+    match (low, high) {
+        (i64::MIN, i64::MAX) | (2, i64::MAX) => some(&["2d6", "d6", "3d6", "d20", "d100"]),
+        (i64::MIN, high) if high > 1 => [some(if high == 12 { &["2d6"] } else { &[] }), vec![one(high)]].concat(),
+        (3, i64::MAX) => some(&["3d6"]),
+        (0 | 1, i64::MAX) => some(&["d6", "d8", "d10", "d12", "d20", "d100"]),
+        (0, 99) => some(&["d100"]),
+        (0, 6 | 8 | 10 | 12 | 20 | 100) | (1, _) => vec![one(high)],
+        (0, 1..) => vec![format!("{} - 1", one(high + 1))],
+        (11, 66) => some(&["d66"]),
+        (111, 666) => some(&["d666"]),
+        (11, 22..=99) => vec![format!("d{} * 10 + d{}", high / 10, high % 10)],
+        (2..=6, _) if high % low == 0 && matches!(high / low, 3 | 4 | 6 | 8 | 10 | 12 | 20) => {
+            vec![format!("{low}d{}", high / low)]
+        }
+        (-4, 4) => some(&["4dF"]),
+        _ => vec![],
+    }
+}
+
+/// Gives a table its die, and a row for every total of it.
+pub fn choose_die(table: &mut Table) {
+    read_zero_as_ten(table);
+    let (stated, taken) = (std::mem::take(&mut table.dice), taken(&table.rows));
+    let fits = |dice: &[String]| -> Vec<Fit> {
+        // `d66` can also be one die of 66 faces.
+        let readings = dice.iter().flat_map(|die| match die.as_str() {
+            "d66" | "d666" if ends(&taken).0 < 11 => [format!("d({})", &die[1..]), die.clone()],
+            _ => [die.clone(), if ends(&taken).0 == 0 { format!("{die} - 1") } else { String::new() }],
+        });
+        readings.filter_map(|die| Fit::of(&die, &table.rows, &taken)).collect()
+    };
+    let titled = die::named_in(&table.label.title);
+    let [own, in_title, nearby, usual] =
+        [&stated, &titled, &table.label.nearby_dice, &usual_dice(&taken)].map(|dice| fits(dice));
+    let is_open = ends(&taken).0 == i64::MIN || ends(&taken).1 == i64::MAX;
+    let nearly = |fit: &&Fit| fit.missed == 0 && fit.covered >= 0.75;
+    let named = None
+        .or(own.iter().find(|fit| fit.is_exact()))
+        .or(own
+            .iter()
+            .filter(|fit| fit.gaps.is_empty() || fit.missed * 2 <= table.rows.len())
+            .min_by_key(|fit| fit.missed))
+        .or(in_title.iter().find(|fit| fit.is_exact()))
+        .or(in_title.iter().find(nearly))
+        .or(nearby.iter().find(|fit| fit.is_exact() && (is_open || reaches_both_ends(fit, &taken))));
+    let chosen = named.or(usual.iter().find(|fit| fit.is_exact())).or(nearby.iter().find(nearly));
+    let (low, high) = ends(&taken);
+    let even = (!is_open)
+        .then(|| format!("{} {} {}", Term::one(high - low + 1), if low > 0 { '+' } else { '-' }, (low - 1).abs()));
+    let even = even.and_then(|die| Fit::of(&die, &table.rows, &taken));
+    let line = table.label.line;
+    let Some(fit) = chosen.or(usual.iter().find(|fit| fit.missed == 0)).or(even.as_ref()) else {
+        table.kind = Kind::LookedUp;
+        return table.label.remark(line, "no die suits its rows, so it can only be looked up");
+    };
+    match stated.iter().chain(&titled).next() {
+        Some(other) if named.is_none() => {
+            table.label.remark(line, format!("`{other}` does not suit its rows, so it rolls {}", fit.die));
+        }
+        None if named.is_none() && is_open => {
+            table.label.remark(line, format!("it names no die; {} is a guess", fit.die))
+        }
+        _ => {}
+    }
+    if fit.missed > 0 {
+        let rows = counted(fit.missed, "row");
+        table.label.remark(line, format!("{} cannot reach {rows} of it without a modifier", fit.die));
+    }
+    fill_gaps(table, fit);
+}
+
+/// A d4 also rolls every one of the rows `1-3` and `4-6`, but is not their die.
+fn reaches_both_ends(fit: &Fit, taken: &[Run]) -> bool {
+    die::totals(&fit.die).is_some_and(|totals| ends(&totals) == ends(taken))
+}
+
+/// A ten-sided die shows 0 to 9, and tablet reads its 0 as 10.
+fn read_zero_as_ten(table: &mut Table) {
+    if taken(&table.rows) != [(0, 9)] || table.dice.iter().any(|die| die != "d10") {
+        return;
+    }
+    for row in table.rows.iter_mut().filter(|row| ends(row.runs()).0 == 0) {
+        let rest = row.runs().iter().map(|&(low, high)| (low.max(1), high)).filter(|run| run.1 > 0);
+        row.key = Key::Totals(rest.chain([(10, 10)]).collect());
+    }
+    table.label.remark(table.label.line, "its 0 is written as 10, which is how the 0 of a d10 is read");
+}
+
+/// Rolling again keeps both the die and the odds of the real rows.
+fn fill_gaps(table: &mut Table, fit: &Fit) {
+    let (line, missing) = (table.label.line, some_of(fit.gaps.iter().map(|&gap| RowSpan::describe(gap))));
+    if fit.covered < 0.1 {
+        table.rows.iter_mut().for_each(|row| row.key = Key::Weight(row.width()));
+        return table
+            .label
+            .remark(line, format!("most of {} has no row ({missing}), so its rows are weighted", fit.die));
+    }
+    if !fit.gaps.is_empty() {
+        table.label.remark(line, format!("{} has no row for {missing}; there it now rolls again", fit.die));
+    }
+    let again = |&gap| Row { line, key: Key::Totals([gap].into()), content: Content::RollAgain, under: vec![] };
+    table.rows.extend(fit.gaps.iter().map(again));
+    table.dice = vec![fit.die.clone()];
+}

@@ -1,0 +1,140 @@
+//! The totals at the start of a row, in all the ways that people write them.
+
+use ecow::{EcoVec, eco_vec};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::interop::import::cell;
+use crate::interop::spelling::Run;
+
+pub type Runs = EcoVec<Run>;
+
+/// Larger numbers are no totals, which also keeps sums of them far from overflowing.
+pub const LARGEST: i64 = 1_000_000_000;
+
+pub fn is_dash(c: char) -> bool {
+    matches!(c, '-' | '‐'..='―' | '−' | '﹣' | '－' | '~' | '〜' | '～')
+}
+
+/// A whole cell as totals. A lone `0` or `00` is 0 here: only the other rows can tell.
+pub fn read(cell: &str) -> Option<Runs> {
+    if cell.len() > 400 || !cell.contains(char::is_numeric) {
+        return None;
+    }
+    if let Some(total) = number(cell) {
+        return Some(eco_vec![(total, total)]);
+    }
+    let plain: String = cell::words(cell).nfkc().map(|c| if is_dash(c) { '-' } else { c }).collect();
+    let plain = plain.to_lowercase();
+    let bare = plain.trim_start_matches(['(', '[', '#', '\'', '=', '"', '*', ' ']);
+    let bare = bare.trim_end_matches([')', ']', '.', ':', '"', '*', ' ']);
+    if let Some(run) = run(bare) {
+        return Some(eco_vec![run]);
+    }
+    bare.replace(" or ", ",").split([',', '&']).map(|part| run(part.trim())).collect()
+}
+
+fn run(text: &str) -> Option<Run> {
+    const OR_MORE: [&str; 8] =
+        ["+", "or more", "or higher", "or above", "or greater", "or better", "and up", "and above"];
+    const OR_LESS: [&str; 7] = ["-", "or less", "or lower", "or below", "or under", "or fewer", "and below"];
+    let before = |ends: &[&str]| ends.iter().find_map(|end| text.strip_suffix(end)).map(str::trim);
+    let after = |starts: &[&str]| starts.iter().find_map(|start| number(text.strip_prefix(start)?.trim()));
+    if let Some((low, _)) = before(&OR_MORE).and_then(closed) {
+        return Some((low, i64::MAX));
+    }
+    let at_least = after(&[">=", "≥"]).or(after(&[">", "over", "above"]).map(|total| total + 1));
+    let at_most = after(&["<=", "≤", "up to"]).or(after(&["<", "under", "below"]).map(|total| total - 1));
+    let at_most = at_most.or(before(&OR_LESS).and_then(number));
+    at_least.map(|low| (low, i64::MAX)).or(at_most.map(|high| (i64::MIN, high))).or_else(|| closed(text))
+}
+
+fn closed(text: &str) -> Option<Run> {
+    if let Some(total) = number(text) {
+        return Some((total, total));
+    }
+    let (low, high) = ["...", "..", "to", "--", "-"].iter().find_map(|joint| {
+        let at = text.get(1..)?.find(joint)? + 1;
+        number(text[..at].trim()).zip(number(text[at + joint.len()..].trim()))
+    })?;
+    // As on the dice, the zeros that end `96-00` and `9-0` are the highest face.
+    let high = if high == 0 && low > 0 { 10i64.pow(low.ilog10() + 1) } else { high };
+    Some((low.min(high), low.max(high)))
+}
+
+/// Also as a spreadsheet shows one: `3.0`, `1,000`.
+pub fn number(text: &str) -> Option<i64> {
+    let whole = [".0", ".00"].iter().find_map(|end| text.strip_suffix(end)).unwrap_or(text);
+    let parsed = match whole.split_once(',') {
+        Some((high, low)) if (1..=2).contains(&high.len()) && low.len() == 3 => format!("{high}{low}").parse(),
+        _ => whole.parse::<i64>(),
+    };
+    parsed.ok().filter(|number| (-LARGEST..=LARGEST).contains(number))
+}
+
+/// A range that a spreadsheet took for a date: `1-3` comes back as `3-Jan`, `Jan-03` or `1/3/2025`.
+pub fn undated(cell: &str) -> Option<Runs> {
+    const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+    let parts: Vec<&str> = cell.get(..cell.len().min(12))?.split(['-', '/', '.']).map(str::trim).collect();
+    let month = |part: &str| (1..).zip(MONTHS).find(|(_, name)| name.eq_ignore_ascii_case(part)).map(|month| month.0);
+    let (first, second) = match parts[..] {
+        [named, day] | [day, named] if month(named).is_some() => (month(named)?, number(day)?),
+        [year, first, second] | [first, second, year] if year.len() == 4 && number(year).is_some() => {
+            (number(first)?, number(second)?)
+        }
+        _ => return None,
+    };
+    Some(eco_vec![(first.min(second), first.max(second))])
+}
+
+pub fn is_else(cell: &str) -> bool {
+    ["else", "otherwise", "anything else"].iter().any(|word| cell.eq_ignore_ascii_case(word))
+}
+
+/// The lowest and the highest total.
+pub fn ends(runs: &[Run]) -> Run {
+    runs.iter().fold((i64::MAX, i64::MIN), |all, run| (all.0.min(run.0), all.1.max(run.1)))
+}
+
+/// Whether a row that starts at `next` comes straight after one that ends at `last`.
+pub fn follows(last: i64, next: i64) -> bool {
+    let wraps = next == 0 && matches!(last, 9 | 99 | 999);
+    // Dice that are read as digits go from 16 to 21, and from 166 to 211.
+    let carries = last > 10 && matches!(last % 10, 4 | 6 | 8) && next == (last / 10 + 1) * 10 + 1
+        || last > 100 && last % 100 == 66 && next == last.saturating_add(45);
+    last.checked_add(1) == Some(next) || wraps || carries
+}
+
+/// Whether rows with these lowest and highest totals mostly run on from one another, as those of a die do.
+pub fn run_on(mut rows: Vec<Run>) -> bool {
+    rows.sort_unstable();
+    let steps = rows.windows(2).filter(|pair| follows(pair[0].1, pair[1].0)).count();
+    steps > 0 && steps * 10 >= (rows.len() - 1) * 6
+}
+
+/// Two dice that are rolled together: one picks a group of rows, and the other a row in it.
+pub struct Pair {
+    /// What the first die is multiplied by.
+    scale: i64,
+    pub die: Option<String>,
+}
+
+impl Pair {
+    /// For dice whose keys span these totals.
+    pub fn spanning(first: Run, second: Run) -> Option<Self> {
+        match (first, second) {
+            ((0, 90), (0, 9) | (1, 10)) => Some(Self { scale: 1, die: None }),
+            ((0, 9), (0, 9)) => Some(Self { scale: 10, die: None }),
+            ((1, 6), (1, 6)) => Some(Self { scale: 10, die: Some("d66".into()) }),
+            ((1, high @ 2..=20), (1, low @ 2..=20)) => {
+                let scale = if low < 10 { 10 } else { 100 };
+                Some(Self { scale, die: Some(format!("d{high} * {scale} + d{low}")) })
+            }
+            _ => None,
+        }
+    }
+
+    /// Takes totals that lie within those that it was made for.
+    pub fn totals(&self, first: Run, second: Run) -> Runs {
+        (first.0..=first.1).map(|high| (high * self.scale + second.0, high * self.scale + second.1)).collect()
+    }
+}

@@ -1,0 +1,205 @@
+//! A grid with one or more columns of totals.
+
+use rustc_hash::FxHashSet;
+
+use super::headings::{self, names_a_roll};
+use super::key::{self, ends};
+use super::shapes::{key_of, width};
+use super::{Reading, die, fit, unkeyed};
+use crate::interop::import::cell::{self, Cell};
+use crate::interop::import::found::{Content, Form, Grid, GridRow, Key, Kind, Label, Row, Table};
+use crate::interop::spelling::Run;
+
+/// A column of totals, and the columns with its results.
+struct Part {
+    keys: usize,
+    results: Vec<usize>,
+}
+
+/// Gives the grid back if it has no column of totals.
+pub fn read(mut grid: Grid) -> Result<Vec<Reading>, Box<Grid>> {
+    let columns = width(&grid.rows);
+    let Some((first, top)) = roll_column(&grid.rows, columns).filter(|_| columns > 1) else { return Err(grid.into()) };
+    let above: Vec<GridRow> = grid.rows.drain(..top).collect();
+    let is_header =
+        |row: &GridRow| row.filled().count() > 1 || row.cell(0).is_empty() || headings::is_generic(&row.text());
+    let header = above.iter().rposition(is_header);
+    let others: Vec<GridRow> = (0..top).filter(|&row| Some(row) != header).map(|row| above[row].clone()).collect();
+    headings::take_titles(&mut grid.label, &others);
+    let header = header.map(|header| above[header].clone()).unwrap_or_default();
+    grid.rows.retain(|row| row.cells != header.cells);
+
+    let groups = parts(&grid.rows, &header, first, columns);
+    let mut readings = vec![];
+    for (index, parts) in groups.iter().enumerate() {
+        let Part { keys, results } = &parts[0];
+        let name = if names_a_roll(header.cell(*keys)) && headings::is_generic(header.cell(*keys)) {
+            results[0]
+        } else {
+            *keys
+        };
+        let name = if groups.len() > 1 { header.cell(name) } else { "" };
+        let mut table = Table {
+            label: headings::part_of(&grid.label, name, index == 0),
+            dice: stated_dice(header.cell(*keys)),
+            columns: results.iter().map(|&column| cell::heading(header.cell(column))).collect(),
+            ..Table::default()
+        };
+        parts.iter().for_each(|part| add_rows(&mut table, &grid.rows, part, groups.len() > 1));
+        read_last_zero(&mut table.rows);
+        unkeyed::drop_chances(&mut table);
+        readings.push(judged(table, header.cell(*keys), grid.form));
+    }
+    Ok(readings)
+}
+
+fn keys_in(rows: &[GridRow], column: usize) -> Vec<Run> {
+    rows.iter().filter_map(|row| key_of(row.cell(column))).collect()
+}
+
+/// The first column of totals, and the row where they start.
+fn roll_column(rows: &[GridRow], columns: usize) -> Option<(usize, usize)> {
+    let candidates = (0..columns).filter_map(|column| {
+        let top = rows.iter().position(|row| key_of(row.cell(column)).is_some())?;
+        let heading = rows[..top].iter().rev().map(|row| row.cell(column)).find(|cell| !cell.is_empty()).unwrap_or("");
+        let keys = keys_in(rows, column);
+        let filled = rows[top..].iter().filter(|row| row.filled().count() > 1 && !row.cell(column).is_empty()).count();
+        let is_named = names_a_roll(heading) || headings::names_a_lookup(heading);
+        let is_weight = headings::names_a_weight(heading) && keys.iter().all(|run| run.0 == run.1);
+        let has_ranges = column == 0 && keys.iter().any(|run| run.0 < run.1) && keys.is_sorted();
+        let is_mostly_keys = keys.len() * if is_named { 4 } else { 2 } >= filled && top <= 20.max(keys.len());
+        let is_ordered = column == 0 || keys.is_sorted_by(|a, b| a < b || b.0 == 0);
+        (is_mostly_keys && !is_weight && (is_named || has_ranges || is_ordered && key::run_on(keys)))
+            .then_some((!is_named, column, top))
+    });
+    let candidates: Vec<_> = candidates.collect();
+    // An unnamed first column that goes with a named one further on is still the first.
+    let leads = |(_, column, _): &&(bool, usize, usize)| *column == 0 && candidates.iter().all(|other| other.1 != 1);
+    candidates.iter().find(leads).or(candidates.iter().min()).map(|&(_, column, top)| (column, top))
+}
+
+/// The tables in a grid, each with the parts that it is folded into.
+fn parts(rows: &[GridRow], header: &GridRow, first: usize, columns: usize) -> Vec<Vec<Part>> {
+    let own = keys_in(rows, first);
+    let mut key_columns = vec![(first, own.clone())];
+    for column in first + 1..columns {
+        let (keys, heading) = (keys_in(rows, column), header.cell(column));
+        let filled = rows.iter().filter(|row| row.cell(column).contains(char::is_alphanumeric)).count();
+        let (previous, before) = &key_columns[key_columns.len() - 1];
+        let is_keys = if keys.is_empty() || keys.len() * 10 < filled * 8 {
+            false
+        } else if column == previous + 1 {
+            // Several dice, or several situations, for one column of results.
+            let spans_the_same = ends(&keys) == ends(&own) && keys != own && keys.iter().any(|run| run.0 < run.1);
+            (spans_the_same || die::is_named_in(heading)) && key::run_on(keys.clone()) && column + 1 < columns
+        } else {
+            let is_named = names_a_roll(heading) || heading == header.cell(first);
+            let goes_on = continues(before, &keys) && key::run_on([&before[..], &keys].concat());
+            column + usize::from(first == 0) < columns && (goes_on || is_named && key::run_on(keys.clone()))
+        };
+        key_columns.extend(is_keys.then_some((column, keys)));
+    }
+    let is_result = |column: &usize| key_columns.iter().all(|(keys, _)| keys != column);
+    let mut tables: Vec<Vec<Part>> = vec![];
+    for (index, (keys, totals)) in key_columns.iter().enumerate() {
+        let after = keys + 1..columns;
+        let results: Vec<usize> = match index.checked_sub(1) {
+            _ if key_columns.len() == 1 => (0..columns).filter(is_result).collect(),
+            before if first > 0 && !is_result(&(columns - 1)) => {
+                (before.map_or(0, |before| key_columns[before].0 + 1)..*keys).collect()
+            }
+            _ => (0..first).chain(after.skip_while(|column| !is_result(column)).take_while(is_result)).collect(),
+        };
+        let part = Part { keys: *keys, results };
+        match tables.last_mut() {
+            _ if part.results.is_empty() => {}
+            Some(parts)
+                if continues(&key_columns[index - 1].1, totals) && parts[0].results.len() == part.results.len() =>
+            {
+                parts.push(part)
+            }
+            _ => tables.push(vec![part]),
+        }
+    }
+    tables
+}
+
+/// Whether one column of keys goes on from another, reading down or across.
+fn continues(before: &[Run], keys: &[Run]) -> bool {
+    let taken: FxHashSet<i64> = before.iter().map(|run| run.0).collect();
+    let repeats = keys.iter().filter(|run| taken.contains(&run.0)).count();
+    before.first().zip(keys.first()).is_some_and(|(before, first)| first.0 > before.1 || first.0 == 0 && before.0 > 1)
+        && repeats * 4 <= keys.len()
+}
+
+fn stated_dice(heading: &str) -> Vec<String> {
+    let heading = cell::heading(heading);
+    let formula = Some(die::tidied(&heading)).filter(|formula| formula.contains('d') && die::totals(formula).is_some());
+    formula.map_or_else(|| die::named_in(&heading), |formula| vec![formula])
+}
+
+fn add_rows(table: &mut Table, rows: &[GridRow], part: &Part, shares_results: bool) {
+    let mut has_else = false;
+    for row in rows {
+        let (written, cells) = (row.cell(part.keys), part.results.iter().map(|&column| Cell::from(row.cell(column))));
+        let cells: Vec<Cell> = cells.collect();
+        let is_else = key::is_else(written) && !std::mem::replace(&mut has_else, true);
+        match (key::read(written).map(Key::Totals).or(is_else.then_some(Key::Else)), table.rows.last_mut()) {
+            (Some(key), _) => table.rows.push(Row { under: sub_table(&row.under), ..Row::new(row.line, key, cells) }),
+            _ if !written.contains(char::is_alphanumeric) && (shares_results || cells.iter().all(Cell::is_empty)) => {}
+            (None, Some(Row { content: Content::Cells(above), .. })) if written.is_empty() => {
+                for (above, more) in above.iter_mut().zip(&cells).filter(|(_, more)| !more.is_empty()) {
+                    *above += if above.is_empty() { "" } else { " " };
+                    *above += more.as_str();
+                }
+                table.label.remark(row.line, "this line has no totals, so it is joined to the row above");
+            }
+            _ => table.label.leave_out(row.line, &format!("{written} {}", cells.join(" ")), "which has no totals"),
+        }
+    }
+}
+
+fn sub_table(rows: &[GridRow]) -> Vec<Row> {
+    let row = |row: &GridRow| Row {
+        under: sub_table(&row.under),
+        ..Row::new(row.line, key::read(row.cell(0)).map_or(Key::Weight(1), Key::Totals), vec![row.cell(1).into()])
+    };
+    rows.iter().map(row).collect()
+}
+
+/// After the other rows, `0` and `00` are the highest face of the die.
+fn read_last_zero(rows: &mut [Row]) {
+    let highest = rows.iter().map(|row| ends(row.runs()).1).max().unwrap_or(0);
+    let Some(zero) = rows.iter().position(|row| row.runs().contains(&(0, 0))) else { return };
+    let counts_down = zero > 0 && ends(rows[zero - 1].runs()).0 <= 1 && highest > ends(rows[zero - 1].runs()).1;
+    if zero > 0 && !counts_down && matches!(highest, 9 | 90..=99 | 990..=999) {
+        let top = 10i64.pow(highest.ilog10() + 1);
+        let runs = rows[zero].runs().iter().map(|&run| if run == (0, 0) { (top, top) } else { run });
+        rows[zero].key = Key::Totals(runs.collect());
+    }
+}
+
+/// Whether the table is for rolling on.
+fn judged(mut table: Table, heading: &str, form: Form) -> Reading {
+    if headings::names_a_lookup(heading) {
+        table.kind = Kind::LookedUp;
+        return Reading::Sure(table);
+    }
+    let Label { title, lead, .. } = &table.label;
+    if names_a_roll(heading) || die::is_named_in(title) {
+        return Reading::Sure(table);
+    }
+    let is_introduced = die::is_named_in(lead) || cell::has_word(lead, &["roll", "random"]);
+    let is_figures = table.rows.iter().flat_map(Row::cells).all(|cell| unkeyed::is_figure(cell));
+    if headings::names_a_statistic(heading) || is_figures && !is_introduced && form != Form::Sheet {
+        Reading::Skipped(table.label.skipped("it holds statistics, and names no die"))
+    } else if form == Form::Numbered && headings::introduces_steps(&table.label) {
+        Reading::Skipped(table.label.skipped("it reads as a list of steps, and names no die"))
+    } else if !fit::suits_a_die(&table) {
+        Reading::Doubtful(table, Some("its numbers are not those of a die"))
+    } else if form == Form::Numbered && !is_introduced && table.rows.iter().map(Row::width).sum::<i64>() < 4 {
+        Reading::Doubtful(table, Some("it is a short list that names no die"))
+    } else {
+        Reading::Sure(table)
+    }
+}

@@ -1,0 +1,225 @@
+//! A grid with no column of totals: a list, a weighted list, or nothing to roll on.
+
+use rustc_hash::FxHashSet;
+
+use super::shapes::width;
+use super::{Reading, die, headings, key};
+use crate::interop::import::cell::{self, Cell};
+use crate::interop::import::found::{Content, Form, Grid, GridRow, Key, Kind, Label, Row, Table};
+use crate::words::fold;
+
+pub fn read(mut grid: Grid) -> Vec<Reading> {
+    let columns = width(&grid.rows);
+    if let Some(table) = block_of_results(&mut grid, columns) {
+        return vec![Reading::Sure(table)];
+    }
+    let header = take_header(&mut grid, columns);
+    let Grid { mut label, form, rows } = grid;
+    label.nearby_dice.splice(0..0, die::named_in(&cell::words(header.cell(0))));
+    if let Some(lists) = lists_side_by_side(&label, &header, &rows).filter(|_| form == Form::Sheet) {
+        return lists;
+    }
+    let row = |mut row: GridRow| {
+        row.cells.resize(columns, Cell::new());
+        Row::new(row.line, Key::Weight(1), row.cells)
+    };
+    let headings = (0..columns).map(|column| cell::heading(header.cell(column))).collect();
+    let mut table = Table { label, columns: headings, rows: rows.into_iter().map(row).collect(), ..Table::default() };
+    let has_prices = table.columns.iter().any(|heading| headings::names_a_price(heading));
+    let is_figures = |column: usize| table.rows.iter().all(|row| is_figure(&row.cells()[column]));
+    let is_statistics =
+        has_prices || columns > 1 && (1..columns).filter(|&column| is_figures(column)).count() * 2 >= columns;
+    let count = table.rows.len() as i64;
+    let is_for = |die: &String| sides(die) == Some(count);
+    let is_rolled = die::is_named_in(&table.label.title) && (form != Form::Unnumbered || !table.label.is_borrowed)
+        || table.label.is_marked
+        || die::named_in(&table.label.lead).iter().chain(&die::named_in(&table.columns[0])).any(is_for);
+    let reading = if take_keys(&mut table) || !has_prices && take_weights(&mut table, form) {
+        Reading::Sure(table)
+    } else if is_rolled {
+        if let Some(die) = die::named_in(&table.label.title).first().filter(|die| !is_for(die)) {
+            table.label.remark(
+                table.label.line,
+                format!("it has {count} entries, which do not suit {die}; all are equally likely"),
+            );
+        }
+        Reading::Sure(table)
+    } else if is_statistics {
+        Reading::Skipped(table.label.skipped("it holds prices or statistics, and has no column of rolls or weights"))
+    } else {
+        Reading::Doubtful(
+            table,
+            (form != Form::Unnumbered).then_some("it has no column of rolls or weights, and names no die"),
+        )
+    };
+    vec![reading]
+}
+
+/// How many results one die has.
+fn sides(die: &str) -> Option<i64> {
+    Some(
+        die::totals(die)
+            .filter(|_| die.starts_with('d'))?
+            .iter()
+            .map(|run| run.1.saturating_sub(run.0).saturating_add(1))
+            .sum(),
+    )
+}
+
+/// A number, perhaps with a sign or a short unit, or nothing.
+pub fn is_figure(cell: &str) -> bool {
+    let letters = cell.chars().filter(|c| c.is_alphabetic()).count();
+    letters == 0
+        || letters <= 3 && cell.trim_start_matches(|c: char| !c.is_alphanumeric()).starts_with(char::is_numeric)
+}
+
+/// Results that are only set in columns to save space, such as six rows of six under `d66`.
+fn block_of_results(grid: &mut Grid, columns: usize) -> Option<Table> {
+    let count = grid.rows.iter().flat_map(GridRow::filled).count() as i64;
+    let named = [&grid.label.title, &grid.label.lead].into_iter().flat_map(|text| die::named_in(text));
+    let die = named.filter(|_| columns > 1).find(|die| sides(die) == Some(count))?;
+    let totals = die::totals(&die)?.into_iter().flat_map(|(low, high)| low..=high);
+    let cells = grid.rows.iter().flat_map(|row| row.filled().map(|cell| (row.line, cell)));
+    let rows = totals
+        .zip(cells)
+        .map(|(total, (line, cell))| Row::new(line, Key::Totals([(total, total)].into()), vec![cell.into()]));
+    let (rows, mut label) = (rows.collect(), std::mem::take(&mut grid.label));
+    label.remark(label.line, "its cells have no numbers, so they are counted across, row by row");
+    Some(Table { label, dice: vec![die], columns: vec![String::new()], rows, ..Table::default() })
+}
+
+fn take_header(grid: &mut Grid, columns: usize) -> GridRow {
+    let titles = grid.rows.iter().take(5).position(|row| row.filled().count() > 1).unwrap_or(0);
+    let above: Vec<GridRow> = grid.rows.drain(..titles).collect();
+    headings::take_titles(&mut grid.label, &above);
+    let [first, rest @ ..] = &grid.rows[..] else { return GridRow::default() };
+    let is_heading = |cell: &str| {
+        cell.contains(char::is_alphabetic) && headings::is_generic(cell)
+            || headings::names_a_weight(cell)
+            || fold(cell) == fold(&grid.label.title)
+    };
+    let heads_figures = |column| {
+        !is_figure(first.cell(column))
+            && rest.iter().all(|row| is_figure(row.cell(column)))
+            && rest.iter().any(|row| !row.cell(column).is_empty())
+    };
+    let has_header = match grid.form {
+        _ if rest.is_empty() => false,
+        Form::Table { has_header: true } => true,
+        Form::Unnumbered | Form::Numbered => false,
+        _ if first.filled().any(is_heading) || (0..columns).any(heads_figures) => true,
+        Form::Sheet if columns > 1 && !first.filled().any(is_figure) => {
+            let is_die = |rows: usize| matches!(rows, 4 | 6 | 8 | 10 | 12 | 20 | 100);
+            let is_header = !is_die(grid.rows.len())
+                && first.filled().all(|cell| cell.split(' ').count() <= 3 && !cell.ends_with('.'));
+            let taken_as = if is_header { "the headings of the columns" } else { "a row, and not as headings" };
+            grid.label.remark(first.line, format!("took \"{}\" as {taken_as}", cell::heading(&first.cells.join(", "))));
+            is_header
+        }
+        _ => false,
+    };
+    if has_header { grid.rows.remove(0) } else { GridRow::default() }
+}
+
+/// Columns that end at different rows are lists of their own.
+fn lists_side_by_side(label: &Label, header: &GridRow, rows: &[GridRow]) -> Option<Vec<Reading>> {
+    let length = |column: usize| {
+        let length = rows.iter().take_while(|row| !row.cell(column).is_empty()).count();
+        let is_list = length > 1 && rows[length..].iter().all(|row| row.cell(column).is_empty());
+        (is_list && !headings::is_generic(header.cell(column)) && !headings::names_a_weight(header.cell(column)))
+            .then_some(length)
+    };
+    let lengths: Vec<usize> = (0..width(rows)).map(length).collect::<Option<_>>()?;
+    let list = |(column, &length): (usize, &usize)| {
+        let row = |row: &GridRow| Row::new(row.line, Key::Weight(1), vec![row.cell(column).into()]);
+        let label = headings::part_of(label, header.cell(column), column == 0);
+        Reading::Sure(Table {
+            label,
+            columns: vec![String::new()],
+            rows: rows[..length].iter().map(row).collect(),
+            ..Table::default()
+        })
+    };
+    lengths.windows(2).any(|pair| pair[0] != pair[1]).then(|| lengths.iter().enumerate().map(list).collect())
+}
+
+fn remove_column(table: &mut Table, column: usize) {
+    table.columns.remove(column);
+    for row in &mut table.rows {
+        if let Content::Cells(cells) = &mut row.content {
+            cells.remove(column);
+        }
+    }
+}
+
+/// A table that is looked up by words.
+fn take_keys(table: &mut Table) -> bool {
+    let mut seen = FxHashSet::default();
+    let key = |row: &Row| {
+        if key::is_else(&row.cells()[0]) { Key::Else } else { Key::Words(cell::heading(&row.cells()[0]).into()) }
+    };
+    let is_new = |row: &Row| seen.insert(if let Key::Words(words) = key(row) { Some(fold(&words)) } else { None });
+    if table.columns.len() < 2 || !headings::names_a_lookup(&table.columns[0]) || !table.rows.iter().all(is_new) {
+        return false;
+    }
+    table.rows.iter_mut().for_each(|row| row.key = key(row));
+    table.kind = Kind::LookedUp;
+    remove_column(table, 0);
+    true
+}
+
+/// `3`, `0.25`, `12,5 %` or `3x`.
+fn amount(cell: &str) -> Option<f64> {
+    let digits = cell.trim_start_matches(['<', '>']).trim_end_matches(['%', 'x', '×', ' ']).replace(',', ".");
+    digits.parse().ok().filter(|amount| (0.0..=1e9).contains(amount))
+}
+
+fn take_weights(table: &mut Table, form: Form) -> bool {
+    let amounts = |column: usize| table.rows.iter().map(move |row| amount(&row.cells()[column]));
+    let is_unheaded = form == Form::Sheet && table.columns == ["", ""];
+    let is_weights = |&column: &usize| match headings::names_a_weight(&table.columns[column]) {
+        true => amounts(column).flatten().count() * 2 > table.rows.len(),
+        false => is_unheaded && amounts(column).all(|amount| amount.is_some()),
+    };
+    let Some(column) = (0..table.columns.len()).find(is_weights).filter(|_| table.columns.len() > 1) else {
+        return false;
+    };
+    let amounts: Vec<Option<f64>> = amounts(column).collect();
+    let is_whole =
+        |scale: &f64| amounts.iter().flatten().all(|amount| (amount * scale - (amount * scale).round()).abs() < 1e-6);
+    let scale = [1.0, 10.0, 100.0, 1000.0].into_iter().find(is_whole).unwrap_or(10_000.0);
+    for (row, amount) in table.rows.iter_mut().zip(amounts) {
+        if amount.is_none() {
+            table.label.remark(
+                row.line,
+                format!("\"{}\" is no weight, so this row weighs 1", cell::heading(&row.cells()[column])),
+            );
+        }
+        row.key = Key::Weight((amount.unwrap_or(1.0) * scale).round().min(1e10) as i64);
+    }
+    if is_unheaded {
+        table.label.remark(table.label.line, "took its column of numbers as the weights of the rows");
+    }
+    if headings::names_cards(&table.columns[column])
+        && table.rows.iter().all(|row| matches!(row.key, Key::Weight(..=1000)))
+    {
+        table.kind = Kind::Deck;
+    }
+    remove_column(table, column);
+    drop_chances(table);
+    true
+}
+
+/// A column of each row's chance only repeats what the die says.
+pub fn drop_chances(table: &mut Table) {
+    let is_chances = |&column: &usize| {
+        let chances = || table.rows.iter().map(|row| &row.cells()[column]).filter(|cell| !cell.starts_with('<'));
+        let sum = || chances().filter_map(|cell| amount(cell)).sum::<f64>();
+        let is_all = || (sum() - 100.0).abs() < 6.0 || chances().count() < table.rows.len();
+        headings::names_a_chance(&table.columns[column]) && chances().all(|cell| cell.ends_with('%')) && is_all()
+    };
+    if let Some(column) = (0..table.columns.len()).find(is_chances).filter(|_| table.columns.len() > 1) {
+        remove_column(table, column);
+        table.label.remark(table.label.line, "left out its column of chances, which `tablet odds` works out");
+    }
+}

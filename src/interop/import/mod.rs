@@ -1,0 +1,89 @@
+//! Other people's tables as a ruleset. A format only finds cells and headings; `meaning` decides, once
+//! for all formats, what they say; and `write` spells the result.
+
+mod cell;
+mod formats;
+mod found;
+mod links;
+mod meaning;
+mod write;
+
+use self::found::{Find, Finds};
+use super::{Document, Note};
+use crate::diagnostic::{Code, Diagnostic, Report};
+use crate::limits::FILE_BYTES;
+
+/// A format that tables can be read from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Source {
+    /// Markdown, with Obsidian's dice and links
+    #[cfg_attr(feature = "cli", value(alias = "md", alias = "obsidian"))]
+    Markdown,
+    /// Cells parted by commas, semicolons, tabs or bars
+    Csv,
+    /// Cells parted by tabs
+    Tsv,
+    /// Plain text, as pasted from a page or a PDF
+    #[cfg_attr(feature = "cli", value(alias = "txt"))]
+    Text,
+    /// A saved web page
+    Html,
+    /// Foundry VTT RollTables, alone or in a pack
+    Foundry,
+    /// Datasworn oracles
+    Datasworn,
+    /// A Tracery grammar
+    Tracery,
+}
+
+/// What [`import`] made.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Imported {
+    /// The ruleset, as the text of a `.tbl` file.
+    pub text: String,
+    /// The name of each table in it.
+    pub tables: Vec<String>,
+    /// Each repair, and each thing left out. The text has them too, as comments.
+    pub notes: Vec<Note>,
+}
+
+/// Makes one ruleset of the tables in these files. With no `source`, each file's content decides its format.
+///
+/// It is an error if a file cannot be read as its format, or has no table in it.
+pub fn import(documents: &[Document], source: Option<Source>) -> Result<Imported, Report> {
+    let mut finds = Finds::default();
+    let mut files = vec![];
+    for document in documents {
+        let source = formats::read(document, source, &mut finds)?;
+        let own = meaning::decide(std::mem::take(&mut finds.found));
+        if !own.iter().any(|find| matches!(find, Find::Table(_))) {
+            return Err(no_table(document, source, &own).into());
+        }
+        files.push((&*document.name, own));
+    }
+    let imported = write::ruleset(files, &finds.inserts);
+    if imported.text.len() > FILE_BYTES {
+        let too_big = Diagnostic::unplaced(Code::TooBig, "these tables would make a ruleset larger than 64 MB");
+        return Err(too_big.help("Import fewer of them at a time.").into());
+    }
+    Ok(imported)
+}
+
+fn no_table(document: &Document, source: Source, finds: &[Find]) -> Diagnostic {
+    let sought = match source {
+        Source::Markdown => "Markdown, and looked for pipe tables, numbered lists and bullets",
+        Source::Csv | Source::Tsv => "a spreadsheet, and looked for rows such as `1-3,Crows gather`",
+        Source::Text => "plain text, and looked for lines such as `1-3 Crows gather`, or a list with one entry a line",
+        Source::Html => "a web page, and looked for tables and lists",
+        Source::Foundry => "Foundry's JSON, and looked for RollTables with `results`",
+        Source::Datasworn => "Datasworn's JSON, and looked for oracles with `rows`",
+        Source::Tracery => "JSON, and looked for Foundry RollTables, Datasworn oracles and Tracery symbols",
+    };
+    let skipped = finds.iter().filter_map(|find| if let Find::Skipped(remark) = find { Some(remark) } else { None });
+    let skipped: String = skipped.take(10).map(|remark| format!("\n{}", remark.note(&document.name))).collect();
+    Diagnostic::unplaced(Code::NoTable, format!("there is no table to roll on in `{}`", document.name))
+        .help(format!("I read it as {sought}. If it is in another format, name that with `--from`.{skipped}"))
+}

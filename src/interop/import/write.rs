@@ -1,0 +1,181 @@
+//! Names the tables, and writes them as a tidy ruleset.
+
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
+
+use super::Imported;
+use super::cell::Insert;
+use super::found::{Content, Find, Key, Kind, Remark, Row, Table};
+use super::links::{Links, Target, Unresolved};
+use super::meaning::{die, is_generic, key};
+use crate::interop::some_of;
+use crate::interop::spelling::{self, Names};
+
+struct Writer<'i> {
+    links: Links<'i>,
+    names: Names,
+    imported: Imported,
+    /// What the table being written could not resolve.
+    unresolved: Unresolved,
+    /// Tables that the one being written needs after it.
+    helpers: String,
+}
+
+pub fn ruleset(files: Vec<(&str, Vec<Find>)>, inserts: &[Insert]) -> Imported {
+    let finds = files.iter().flat_map(|(_, finds)| finds);
+    let tables: Vec<&Table> =
+        finds.filter_map(|find| if let Find::Table(table) = find { Some(&**table) } else { None }).collect();
+    let mut names = Names::for_declarations();
+    names.reserve("again");
+    let mut by_id = FxHashMap::default();
+    for (index, table) in tables.iter().enumerate().rev().filter(|(_, table)| table.kind != Kind::LookedUp) {
+        by_id.extend(table.label.ids.iter().map(|id| (id.clone(), index)));
+    }
+    let links = Links { inserts, targets: targets(&tables, &mut names), by_id, formulas: FxHashMap::default() };
+    let imported = Imported { text: String::new(), tables: vec![], notes: vec![] };
+    let mut writer = Writer { links, names, imported, unresolved: Unresolved::default(), helpers: String::new() };
+    for (file, finds) in files {
+        for find in finds {
+            if !writer.imported.text.is_empty() {
+                writer.imported.text.push('\n');
+            }
+            match find {
+                Find::Table(table) => writer.table(file, *table),
+                Find::Skipped(remark) => writer.remark(file, &remark, ""),
+            }
+        }
+    }
+    writer.imported
+}
+
+/// A few words of a heading, without its die.
+fn name_from(heading: &str) -> String {
+    let whole = spelling::slug(&die::without_dice(heading), " ");
+    let mut words: Vec<&str> = whole.split(' ').collect();
+    let is_filler = |word: &&&str| matches!(**word, "roll" | "for" | "on" | "to" | "a" | "an" | "the");
+    let is_an_order =
+        words[0] == "roll" && (die::is_named_in(heading) || words.get(1).is_some_and(|word| is_filler(&word)));
+    let filler = if is_an_order { words.iter().take_while(is_filler).count() } else { 0 };
+    let numbering = words.iter().take_while(|word| word.starts_with(|c: char| c.is_ascii_digit())).count();
+    words.drain(..Some(filler.max(numbering)).filter(|&count| count < words.len()).unwrap_or(0));
+    let mut length = 0;
+    let fits = words.iter().take_while(|word| {
+        length += word.len() + 1;
+        length <= 40.max(words[0].len() + 1)
+    });
+    fits.map(|word| word.chars().take(40).collect::<String>()).collect::<Vec<_>>().join("_")
+}
+
+fn targets(tables: &[&Table], names: &mut Names) -> Vec<Target> {
+    let wanted: Vec<String> = tables.iter().map(|table| name_from(&table.label.title)).collect();
+    let mut uses: FxHashMap<&str, usize> = FxHashMap::default();
+    wanted.iter().for_each(|name| *uses.entry(name).or_default() += 1);
+    let target = |(table, wanted): (&&Table, &String)| {
+        let column = table.columns.first().filter(|heading| !is_generic(heading)).map(|heading| name_from(heading));
+        let parent = name_from(&table.label.parent);
+        let name = match column.filter(|column| column != wanted) {
+            Some(column) if wanted.is_empty() || table.label.is_borrowed && uses[&**wanted] > 1 => column,
+            _ if uses[&**wanted] > 1 && !parent.is_empty() && parent != *wanted => format!("{parent}_{wanted}"),
+            _ => wanted.clone(),
+        };
+        let mut own = Names::default();
+        let column = |(index, heading): (usize, &String)| match name_from(heading) {
+            none if none.is_empty() => own.claim(if index == 0 { "result" } else { "detail" }, "column"),
+            name => own.claim(&name, "column"),
+        };
+        let columns = table.columns.iter().enumerate().filter(|_| table.columns.len() > 1).map(column).collect();
+        Target { name: names.claim(&name, "table"), columns, rows: table.rows.len() }
+    };
+    tables.iter().zip(&wanted).map(target).collect()
+}
+
+impl Writer<'_> {
+    fn remark(&mut self, file: &str, remark: &Remark, table: &str) {
+        let mut note = remark.note(file);
+        note.file = file.rsplit(['/', '\\']).next().unwrap_or(file).into();
+        self.imported.text += &spelling::comment("#", &note.to_string());
+        note.file = file.into();
+        note.message.insert_str(0, &if table.is_empty() { String::new() } else { format!("`{table}`: ") });
+        self.imported.notes.push(note);
+    }
+
+    fn table(&mut self, file: &str, Table { mut label, kind, dice, rows, .. }: Table) {
+        let own = self.imported.tables.len();
+        let name = self.links.targets[own].name.clone();
+        let is_from_zero =
+            dice == ["d100"] && key::ends(&rows.iter().flat_map(Row::runs).copied().collect::<Vec<_>>()) == (0, 99);
+        let mut body = self.columns(own);
+        self.rows(&mut body, rows, own, 1, is_from_zero);
+        let Unresolved { rolls, links } = std::mem::take(&mut self.unresolved);
+        for (things, why) in [(rolls, "tablet cannot roll"), (links, "these files have no table to roll for")] {
+            let things: IndexSet<String> =
+                things.into_iter().map(|thing| format!("\"{}\"", thing.replace('\n', " "))).collect();
+            if !things.is_empty() {
+                label.remark(label.line, format!("{why} {}, so only the words are kept", some_of(things)));
+            }
+        }
+        label.remarks.sort_by_key(|remark| remark.line);
+        label.remarks.iter().for_each(|remark| self.remark(file, remark, &name));
+        let text = &mut self.imported.text;
+        *text += &spelling::comment("##", label.docs.trim());
+        *text += &format!("{} {name}", if kind == Kind::Deck { "deck" } else { "table" });
+        text.extend((!label.title.is_empty()).then(|| format!(" {}", spelling::quoted(&label.title))));
+        text.extend(dice.first().filter(|_| kind != Kind::LookedUp).map(|die| format!(": {die}")));
+        text.extend(["\n", &body, &std::mem::take(&mut self.helpers)]);
+        self.imported.tables.push(name);
+    }
+
+    fn columns(&self, own: usize) -> String {
+        let columns = &self.links.targets[own].columns;
+        if columns.is_empty() { String::new() } else { format!("  columns {}\n", columns.join(" | ")) }
+    }
+
+    fn rows(&mut self, out: &mut String, rows: Vec<Row>, own: usize, depth: usize, is_from_zero: bool) {
+        let mut after_nine = false;
+        for Row { key, content, under, .. } in rows {
+            let text = match content {
+                Content::Cells(cells) => {
+                    let cells = cells.iter().map(|cell| self.links.spell(cell, own, &mut self.unresolved));
+                    cells.map(|cell| if cell.is_empty() { cell } else { cell + " " }).collect::<Vec<_>>().join("| ")
+                }
+                Content::RollAgain => self.whole_row_of(&self.links.targets[own].name, own),
+                Content::OneOf(rows) => {
+                    let name = self.names.claim(&format!("{}_shared", self.links.targets[own].name), "table");
+                    let mut helper = format!("\ntable {name}\n{}", self.columns(own));
+                    self.rows(&mut helper, rows, own, 1, false);
+                    self.helpers += &helper;
+                    self.whole_row_of(&name, own)
+                }
+            };
+            let head = match key {
+                Key::Totals(runs) => {
+                    let zero = if is_from_zero {
+                        "00"
+                    } else if after_nine || runs.len() > 1 {
+                        "+0"
+                    } else {
+                        "0"
+                    };
+                    after_nine = runs.last().is_some_and(|run| run.1 == 9);
+                    spelling::totals(&runs, zero) + ":"
+                }
+                Key::Weight(1) if !text.starts_with('=') => "-".into(),
+                Key::Weight(weight) => format!("{weight}x:"),
+                Key::Words(words) => spelling::quoted(&words) + ":",
+                Key::Else => "else:".into(),
+            };
+            out.extend([format!("{}{head} {}", "  ".repeat(depth), text.trim()).trim_end(), "\n"]);
+            self.rows(out, under, own, depth + 1, false);
+        }
+    }
+
+    /// Text that rolls once on a table with the columns of `own`, and gives all of them.
+    fn whole_row_of(&self, table: &str, own: usize) -> String {
+        match &self.links.targets[own].columns[..] {
+            [] => format!("{{{table}}}"),
+            [_, rest @ ..] => {
+                rest.iter().fold(format!("{{again = {table}}}"), |text, column| format!("{text} | {{again.{column}}}"))
+            }
+        }
+    }
+}

@@ -1,0 +1,244 @@
+//! Whatever is imported, there is no panic, and what comes out passes `check`.
+
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use tablet::Ruleset;
+use tablet::interop::{Document, Source, import};
+
+use crate::support::{project_path, seeded};
+
+const SOURCES: [Option<Source>; 9] = [
+    None,
+    Some(Source::Markdown),
+    Some(Source::Csv),
+    Some(Source::Tsv),
+    Some(Source::Text),
+    Some(Source::Html),
+    Some(Source::Foundry),
+    Some(Source::Datasworn),
+    Some(Source::Tracery),
+];
+
+const SCRAPS: &[&str] = &[
+    "\n",
+    "\n",
+    "\n\n",
+    "\r",
+    "  ",
+    " ",
+    "\t",
+    ",",
+    ";",
+    "|",
+    "|-|-|",
+    "\"",
+    "\\",
+    "#",
+    "## ",
+    "- ",
+    "**",
+    "`",
+    "1",
+    "2",
+    "3",
+    "0",
+    "00",
+    "9",
+    "11",
+    "66",
+    "99",
+    "100",
+    "-",
+    "–",
+    "+",
+    "<=",
+    "1. ",
+    "2) ",
+    "3: ",
+    "1-3",
+    "-5",
+    "1000000000",
+    "99999999999999999999",
+    "d6",
+    "d%",
+    "d66",
+    "2d6",
+    "0d6",
+    "d6!",
+    "W20",
+    "1;2",
+    "{",
+    "}",
+    "[",
+    "]",
+    "[[",
+    "]]",
+    "^id",
+    "`dice: ",
+    "[[/r ",
+    "@UUID[",
+    "=",
+    "else",
+    "Look up",
+    "Weight",
+    "Cards",
+    "Chance",
+    "5%",
+    "2-Jan",
+    "roll",
+    "again",
+    "é",
+    "ß",
+    "İ",
+    "٣",
+    "²",
+    "\u{301}",
+    "\u{a0}",
+    "\u{fdd0}",
+    "\u{fdd1}",
+    "\u{fdd2}",
+    "\u{1b}",
+    "\u{85}",
+    "\u{2028}",
+    "<td>",
+    "<tr>",
+    "<ol>",
+    "<li>",
+    "<br>",
+    "a.",
+    "null",
+    "Rat",
+];
+
+const KEYS: &[&str] = &[
+    "",
+    "0",
+    "00",
+    "1",
+    "1",
+    "2",
+    "3",
+    "4",
+    "5",
+    "6",
+    "9",
+    "10",
+    "12",
+    "1-2",
+    "1-6",
+    "2-5",
+    "3-4",
+    "0-9",
+    "11-66",
+    "96-00",
+    "1-99",
+    "6+",
+    "0+",
+    "<=0",
+    "<=3",
+    "-2 to 0",
+    "9, -1",
+    "0, 4",
+    "1, 1",
+    "<2, 5+",
+    "else",
+    "—",
+    "1;1-6",
+    "1000000000",
+    "x",
+    "0.5",
+];
+
+const HEADS: &[&str] = &[
+    "",
+    "d6",
+    "d10",
+    "d100",
+    "2d6",
+    "d66",
+    "d6!",
+    "4dF",
+    "d6*10",
+    "d4-d4",
+    "3d6kh1",
+    "d6cs6",
+    "d{1,5}",
+    "1000d1000",
+    "Look up",
+    "Weight",
+    "Cards",
+    "Max",
+    "if",
+    "Name",
+];
+
+fn comes_in_or_is_refused(text: String, source: Option<Source>) -> Result<(), TestCaseError> {
+    if let Ok(imported) = import(&[Document { name: "fuzz".into(), text: text.clone() }], source) {
+        let mistakes = Ruleset::from_text(&imported.text).err();
+        prop_assert!(mistakes.is_none(), "{text}\n{}\n{}", imported.text, mistakes.unwrap());
+        prop_assert!(imported.notes.iter().all(|note| !note.message.contains('\n')));
+    }
+    Ok(())
+}
+
+fn samples() -> Vec<String> {
+    let mut paths: Vec<_> = std::fs::read_dir(project_path("tests/suite/sharing/samples"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
+    paths.sort();
+    paths.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect()
+}
+
+/// `FUZZ_CASES` asks for a longer run.
+fn cases(usual: u32) -> ProptestConfig {
+    seeded(std::env::var("FUZZ_CASES").map_or(usual, |cases| cases.parse().unwrap()))
+}
+
+proptest! {
+    #![proptest_config(cases(500))]
+
+    #[test]
+    fn damaged_samples(sample in select(samples()), edits in prop::collection::vec((any::<Index>(), 0..6usize, select(SCRAPS)), 1..12)) {
+        let mut chars: Vec<char> = sample.chars().collect();
+        for (at, cut, scrap) in edits {
+            let at = at.index(chars.len());
+            chars.splice(at..(at + cut).min(chars.len()), scrap.chars());
+        }
+        comes_in_or_is_refused(chars.into_iter().collect(), None)?;
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(2_000))]
+
+    #[test]
+    fn scraps(scraps in prop::collection::vec(select(SCRAPS), 0..60), source in select(&SOURCES[..])) {
+        comes_in_or_is_refused(scraps.concat(), source)?;
+    }
+
+    #[test]
+    fn grids_of_keys(
+        header in prop::collection::vec(select(HEADS), 2..4),
+        rows in prop::collection::vec((prop::collection::vec(select(KEYS), 1..3), select(SCRAPS)), 1..9),
+        (separator, source) in select(&[("\t", Source::Tsv), (" | ", Source::Markdown), (". ", Source::Text), ("\n  ", Source::Text)][..]),
+    ) {
+        let rule = if source == Source::Markdown { "|-|-|\n" } else { "" };
+        let rows: String = rows.iter().map(|(keys, text)| format!("{}{separator}A{text}\n", keys.join(separator))).collect();
+        comes_in_or_is_refused(format!("{}\n{rule}{rows}", header.join(separator)), Some(source))?;
+    }
+
+    #[test]
+    fn foundry_ranges(
+        formula in select(HEADS),
+        replacement in any::<bool>(),
+        results in prop::collection::vec((-2..14i64, 0..9i64, prop::collection::vec(select(SCRAPS), 0..4), select(HEADS)), 0..7),
+    ) {
+        let result = |(low, width, text, roll): (i64, i64, Vec<&str>, &str)| {
+            serde_json::json!({ "range": [low, low + width], "text": format!("{} [[{roll}]]", text.concat()), "weight": width })
+        };
+        let results: Vec<_> = results.into_iter().map(result).collect();
+        let table = serde_json::json!({ "name": formula, "formula": formula, "replacement": replacement, "results": results });
+        comes_in_or_is_refused(table.to_string(), None)?;
+    }
+}

@@ -1,0 +1,132 @@
+use super::imported;
+use crate::support::{Folder, project_path, tablet};
+
+#[test]
+fn each_sample_comes_in_tidy_and_without_mistakes() {
+    insta::glob!("samples/*", |path| {
+        let (folder, name) = (Folder::new(), path.file_name().unwrap().to_str().unwrap());
+        folder.write(name, std::fs::read(path).unwrap());
+        let ran = folder.run(&format!("import {name}")).succeeded();
+        folder.write("out.tbl", &ran.stdout);
+        folder.run("check --strict out.tbl").succeeded();
+        folder.run("fmt --check out.tbl").succeeded();
+        let comments = ran.stdout.lines().filter(|line| line.starts_with("# ")).count();
+        assert_eq!(ran.stderr.lines().count(), comments, "each note is also a comment");
+        insta::assert_snapshot!(ran.stdout);
+    });
+}
+
+#[test]
+fn line_ends_and_encodings_change_nothing() {
+    for entry in std::fs::read_dir(project_path("tests/suite/sharing/samples")).unwrap() {
+        let (path, folder) = (entry.unwrap().path(), Folder::new());
+        let (name, text) = (path.file_name().unwrap().to_str().unwrap(), std::fs::read_to_string(&path).unwrap());
+        let text = text.replace("\r\n", "\n");
+        let run = |bytes: Vec<u8>| folder.write(name, bytes).run(&format!("import {name}")).succeeded().stdout;
+        let utf16 =
+            format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let expected = run(text.clone().into());
+        for bytes in [utf16, text.replace('\n', "\r").into(), format!("\u{feff}{text}\n\n").into()] {
+            assert_eq!(run(bytes), expected, "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_sheet_is_read_however_it_was_saved() {
+    let rows = "  1-2: Café, closed\n  3: Crows\n  4-6: Moths\n";
+    for saved in [
+        "d6,Omen\n1-2,\"Café, closed\"\n3,Crows\n4-6,Moths\n",
+        "1-2,Café, closed\n3,Crows\n4-6,Moths",
+        "\"d6\";\"Omen\"\n\"1-2\";\"Café, closed\"\n\"3\";\"Crows\"\n\"4-6\";\"Moths\"\n",
+        "Omens\t\t\nFor night use\t\t\n\t\t\n\tRoll\tOmen\n\t1–2\tCafé, closed\n\t\t\n\t3.0\tCrows\n\t4–6\tMoths\n",
+        "Omen|Roll\nCafé, closed|1-2\nCrows|3\nMoths|4-6\n",
+        "Roll;Omen\n02-Jan;Café, closed\n3;Crows\n06-Apr;Moths\n",
+        "Roll;Omen\n=\"1-2\";Café, closed\n'3;Crows\nRoll;Omen\n4 to 6;Moths\n",
+        "Roll; Omen\n4-6; Moths\n1-2; Café, closed\n3; Crows\n",
+        "1-2;3;4-6\nCafé, closed;Crows;Moths\n",
+    ] {
+        for name in ["omens.csv", "omens.txt"] {
+            let text = imported(name, saved).unwrap().text;
+            assert!(text.ends_with(&format!(": d6\n{rows}")), "{saved}\n{text}");
+        }
+    }
+    let windows = Folder::new()
+        .write("a.csv", b"d2;Omen\r\n1;Caf\xe9 ferm\xe9 \x96 d\xe9j\xe0\r\n2;Ma\xeetre\r\n")
+        .run("import a.csv");
+    assert!(windows.stdout.contains("1: Café fermé – déjà\n"), "{}", windows.printed());
+}
+
+#[test]
+fn a_stray_quote_swallows_no_rows() {
+    let text = imported("a.csv", "1,\"Run\n2,\"Hide\" she said\n3,Wait\n4,Pray\n").unwrap().text;
+    assert!(text.ends_with("  1: \"Run\n  2: \"Hide\" she said\n  3: Wait\n  4: Pray\n"), "{text}");
+}
+
+#[test]
+fn with_no_die_named_the_rows_decide() {
+    let d66 = || (1..=6).flat_map(|tens| (1..=6).map(move |units| tens * 10 + units));
+    let cases: [(Vec<i32>, &str); 6] = [
+        ((1..=7).collect(), "d7"),
+        ((1..=66).collect(), "d(66)"),
+        ((2..=12).collect(), "2d6"),
+        ((3..=18).collect(), "3d6"),
+        ((0..=5).collect(), "d6 - 1"),
+        (d66().collect(), "d66"),
+    ];
+    for (totals, die) in cases {
+        for (name, mark) in [("a.csv", ","), ("a.txt", " "), ("a.md", ". ")] {
+            let text = imported(name, &totals.iter().map(|total| format!("{total}{mark}Thing\n")).collect::<String>())
+                .unwrap()
+                .text;
+            assert_eq!(text.lines().next(), Some(&*format!("table a_2 \"a\": {die}")), "{name}");
+            assert_eq!(text.lines().count(), totals.len() + 1);
+        }
+    }
+}
+
+#[test]
+fn a_repair_keeps_the_odds_of_the_real_rows() {
+    let folder = Folder::new();
+    folder.write("t.csv", "d8,Who,Where\n1-3,rat,cellar\n5,bat,loft\n");
+    let ran = folder.run("import t.csv -o t.tbl").succeeded();
+    assert!(ran.stderr.contains("t.csv:1: `t`: d8 has no row for 4 and 6-8"), "{}", ran.stderr);
+    let odds = folder.run("odds t.tbl '(roll t).column_where' --json").json();
+    let chances: Vec<f64> =
+        odds["results"][0]["outcomes"].as_array().unwrap().iter().map(|own| own["p"].as_f64().unwrap()).collect();
+    assert!((chances[0] - 0.75).abs() < 1e-9 && (chances[1] - 0.25).abs() < 1e-9, "{odds}");
+}
+
+#[test]
+fn links_between_files_are_resolved() {
+    let folder = Folder::new();
+    folder.write("Loot.md", "| d2 | Find |\n|-|-|\n| 1 | Dust |\n| 2 | A `dice: [[Fine Gems^list]]` |\n");
+    folder.write("notes/Fine Gems.md", "- ruby\n- pearl\n\n^list\n");
+    folder.run("import Loot.md 'notes/Fine Gems.md' -o all.tbl").succeeded();
+    assert_eq!(folder.run("run all.tbl loot --dice 2,2 -q").stdout, "A pearl\n");
+}
+
+#[test]
+fn an_existing_file_is_only_replaced_on_request() {
+    let folder = Folder::new();
+    folder.write("mine.tbl", "my work");
+    let paste = "1. Rats\n2. Bats\n";
+    assert_eq!(folder.run_with_input("import - -o mine.tbl", paste).status, Some(1));
+    assert_eq!(folder.run_with_input("import - -o mine.tbl --force", "No table.").status, Some(1));
+    assert_eq!(folder.read("mine.tbl"), "my work");
+    folder.run_with_input("import - -o mine.tbl --force", paste).succeeded();
+    assert_eq!(folder.read("mine.tbl"), "table pasted \"pasted\": d2\n  1: Rats\n  2: Bats\n");
+}
+
+#[test]
+fn what_cannot_be_imported_says_why() {
+    let folder = Folder::new();
+    folder.write("prose.txt", "It was a dark night, and the rain came down on the roofs of the\ntown. Nobody was out, and nobody who was in had any wish\nto be.\n");
+    folder
+        .write("prices.csv", "Item,Cost\nLamp,5\nRope,1\n")
+        .write("cut.json", "{\"name\": \"Loot\",\n \"results\": [");
+    folder.write("other.json", "{\"name\": \"app\", \"version\": 2}").write("book.xlsx", b"PK\x03\x04\0\0a");
+    let commands = ["prose.txt", "prices.csv", "cut.json", "other.json", "book.xlsx", "prices.csv --from html"];
+    insta::assert_snapshot!(commands.map(|command| folder.transcript(&format!("import {command}"))).join("\n"));
+    assert_eq!(tablet("import").status, Some(2));
+}
