@@ -75,7 +75,7 @@ fn targets(tables: &[&Table], names: &mut Names) -> Vec<Target> {
         let parent = name_from(&table.label.parent);
         let name = match column.filter(|column| column != wanted) {
             Some(column) if wanted.is_empty() || table.label.is_borrowed && uses[&**wanted] > 1 => column,
-            _ if uses[&**wanted] > 1 && !parent.is_empty() && parent != *wanted => format!("{parent}_{wanted}"),
+            _ if uses[&**wanted] > 1 && !is_generic(&parent) && parent != *wanted => format!("{parent}_{wanted}"),
             _ => wanted.clone(),
         };
         let mut own = Names::default();

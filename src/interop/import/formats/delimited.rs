@@ -1,5 +1,7 @@
 //! CSV, TSV and their kin.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 
 use super::{LineCounter, numbered, numbered_lines, title_from};
@@ -77,11 +79,21 @@ fn score(text: &str, separator: u8, is_expected: bool) -> Option<(usize, usize)>
 }
 
 pub fn read(text: &str, stem: &str, separator: Option<u8>, finds: &mut Finds) {
-    let (separator, mut lines) = (separator.unwrap_or(NO_SEPARATOR), LineCounter::new(text));
+    let separator = separator.unwrap_or(NO_SEPARATOR);
+    let parted = || records(text, separator).filter(|record| record.len() > 1).take(500);
+    let (width, is_spaced) =
+        (parted().map(|record| record.len()).min().unwrap_or(1), parted().all(|record| record[1].starts_with(' ')));
+    // A quote only counts at the very start of a cell.
+    let text: &str = &if is_spaced {
+        text.replace(&format!("{} \"", separator as char), &format!("{}\"", separator as char)).into()
+    } else {
+        Cow::from(text)
+    };
+    let mut lines = LineCounter::new(text);
     let mut row = |record: csv::StringRecord| {
         let start = record.position().map_or(0, |position| position.byte() as usize);
         let blank = text.as_bytes()[start..].iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
-        GridRow::new(lines.at(start + blank), cells(&record, separator))
+        GridRow::new(lines.at(start + blank), cells(&record, separator, record.len() > width))
     };
     let rows = records(text, separator).skip(usize::from(declared_separator(text).is_some())).map(&mut row).collect();
     let label = Label { line: 1, title: title_from(stem), is_borrowed: true, ..Label::default() };
@@ -89,8 +101,10 @@ pub fn read(text: &str, stem: &str, separator: Option<u8>, finds: &mut Finds) {
 }
 
 /// In `3,Rats, bats and owls`, the comma with a space after it is part of the text.
-fn cells(record: &csv::StringRecord, separator: u8) -> Vec<Cell> {
-    let is_tight = matches!(separator, b',' | b';') && record.get(1).is_some_and(|second| !second.starts_with(' '));
+fn cells(record: &csv::StringRecord, separator: u8, has_too_many: bool) -> Vec<Cell> {
+    let is_tight = has_too_many
+        && matches!(separator, b',' | b';')
+        && record.get(1).is_some_and(|second| !second.starts_with(' '));
     let mut cells: Vec<Cell> = Vec::with_capacity(record.len());
     for text in record {
         match cells.last_mut() {

@@ -57,8 +57,11 @@ impl Inline {
             (Event::SoftBreak, _) => self.text.push(' '),
             (Event::HardBreak, _) => self.text.push('\n'),
             (Event::Start(Tag::Link { link_type, dest_url, title, .. }), _) => {
+                // The plugin's prefix is often typed without its backticks.
+                let before = self.text.trim_end().strip_suffix("dice:").filter(|_| self.open.is_empty()).map(str::len);
+                before.into_iter().for_each(|length| self.text.truncate(length));
                 let intent = match link_type {
-                    _ if &*title == "roll" => Intent::Roll,
+                    _ if &*title == "roll" || before.is_some() => Intent::Roll,
                     LinkType::WikiLink { .. } if dest_url.contains('^') => Intent::Table,
                     _ => Intent::Anything,
                 };
@@ -84,9 +87,12 @@ impl Inline {
         let roll = code.split_once(':').filter(|(tag, _)| matches!(*tag, "dice" | "dice+" | "dice-" | "dice-mod"));
         let Some((_, roll)) = roll else { return self.text += code };
         let roll = roll.trim();
-        self.text += &match roll.split_once("[[").and_then(|(count, rest)| Some((count, rest.split_once("]]")?))) {
+        let linked = |open, close| {
+            roll.split_once(open).and_then(|(count, rest): (&str, &str)| Some((count, rest.split_once::<&str>(close)?)))
+        };
+        self.text += &match linked("[[", "]]").or(linked("](", ")")) {
             Some((count, (target, options))) => {
-                let count: usize = count.trim_end_matches(['d', ' ']).parse().unwrap_or(1);
+                let count: usize = count.split(['d', ' ', '[']).next().unwrap_or(count).parse().unwrap_or(1);
                 let column = options.split('|').nth(1).map(String::from);
                 let target = target.split('|').next().unwrap_or(target);
                 let link = Link {

@@ -6,7 +6,13 @@ use super::{LineCounter, datasworn, foundry, title_from, tracery};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::interop::import::Source;
 use crate::interop::import::found::{Finds, Label};
-use crate::interop::import::meaning::key::LARGEST;
+use crate::interop::import::meaning::key;
+
+/// The text from the end of any comment on its first line.
+pub fn after_comments(text: &str) -> &str {
+    let is_commented = text.starts_with("//") || text.starts_with('#');
+    text.find(['\n', '\r']).filter(|_| is_commented).map_or(text, |end| &text[end..])
+}
 
 pub fn starts(text: &str) -> bool {
     let mut marks = text.chars().filter(|c| !c.is_whitespace());
@@ -68,6 +74,5 @@ pub fn text<'v>(value: &'v Value, fields: &[&str]) -> Option<&'v str> {
 
 /// A whole number, which some tools write in quotes or with a point.
 pub fn number(value: &Value) -> Option<i64> {
-    let number: f64 = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok())?;
-    (number.fract() == 0.0 && number.abs() <= LARGEST as f64).then_some(number as i64)
+    key::number(value.as_str().unwrap_or(&value.as_number().map(ToString::to_string).unwrap_or_default()).trim())
 }

@@ -26,11 +26,13 @@ pub fn read(document: &Document, source: Option<Source>, finds: &mut Finds) -> R
             "Save a spreadsheet as CSV, and a document as text or a web page. From a PDF, paste the table into `tablet import -`.",
         ));
     }
+    let text = without_fence(text);
     let file = document.name.rsplit(['/', '\\']).next().unwrap_or_default();
     let (stem, extension) = file.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).unwrap_or((file, ""));
     let is_json = matches!(source, Some(Source::Foundry | Source::Datasworn | Source::Tracery));
-    if is_json || source.is_none() && json::starts(text) {
-        return json::read(&document.name, stem, text, source, finds);
+    let uncommented = json::after_comments(text);
+    if is_json || source.is_none() && json::starts(uncommented) {
+        return json::read(&document.name, stem, uncommented, source, finds);
     }
     let source = source.unwrap_or_else(|| detect(text, extension));
     match source {
@@ -41,6 +43,16 @@ pub fn read(document: &Document, source: Option<Source>, finds: &mut Finds) -> R
         _ => page::read_plain(text, stem, finds),
     }
     Ok(source)
+}
+
+/// A paste from a chat or a forum may be one code block from end to end. Its lines keep their numbers.
+fn without_fence(text: &str) -> &str {
+    let fenced = text
+        .trim()
+        .strip_prefix("```")
+        .and_then(|rest| rest.strip_suffix("```"))
+        .filter(|inside| !inside.contains("```"));
+    fenced.map_or(text, |inside| inside.trim_start_matches(char::is_alphanumeric))
 }
 
 /// The extension only settles what the content leaves open.

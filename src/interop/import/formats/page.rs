@@ -162,14 +162,16 @@ impl Page {
 
 /// A title among the lines just above a table, nearest first, and any lines under it that only name the die.
 fn own_title(near: &[String], is_after_bullet: bool, has_heading: bool) -> (Option<String>, String) {
-    let is_decoration = |text: &&String| is_generic(text) || text.starts_with("{:");
-    let skipped = near.iter().take(3).take_while(is_decoration).count();
+    let is_decoration = |text: &&String| {
+        is_generic(text) || text.starts_with(['{', '\\']) || text.starts_with('#') && !text.contains(' ')
+    };
+    let skipped = near.iter().take(6).take_while(is_decoration).count();
     let dice: String = near[..skipped].iter().map(|text| format!("{text} ")).collect();
     let Some(text) = near.get(skipped).filter(|_| !is_after_bullet) else { return (None, dice) };
     let text = text.trim_start_matches(['>', '#', '=', ' ']).trim_start_matches("Table:").trim();
     let words = text.split(' ').count();
     let is_title = |text: &str| {
-        lines::is_title(text) && !(has_heading && (text.ends_with(':') || text.starts_with("Roll ") || words > 6))
+        lines::is_title(text) && !(has_heading && (text.contains(':') || text.starts_with("Roll ") || words > 6))
     };
     let title = if is_title(text) {
         Some(text)

@@ -3,6 +3,9 @@
 use super::numbered_lines;
 use crate::interop::import::found::LineNumber;
 
+/// Bars past these stay in the last cell, since every row is made as wide as the widest.
+const COLUMNS: usize = 50;
+
 /// Markdown without its front matter, in which every table stands alone and is as wide as its widest row.
 #[derive(Default)]
 pub struct Mended {
@@ -68,12 +71,12 @@ impl Mended {
 
     fn table(&mut self, start: usize, lines: &[&str], has_header: bool) {
         let barred = |line: &&str| with_bars(unquoted(line));
-        let widest = lines.iter().map(|line| width_of(&barred(line))).max().unwrap_or(1);
-        let header = if has_header { barred(&lines[0]) } else { "| |".into() };
-        let padded = header.clone() + &" |".repeat(widest - width_of(&header));
-        ["", &padded, &("|-".repeat(widest) + "|")].iter().for_each(|line| self.line(start, line));
+        let widest = lines.iter().map(|line| width_of(&barred(line))).fold(1, usize::max);
+        let padded = |row: String| format!("{row}{}", " |".repeat(widest - width_of(&row)));
+        let header = padded(if has_header { barred(&lines[0]) } else { "| |".into() });
+        ["", &header, &("|-".repeat(widest) + "|")].iter().for_each(|line| self.line(start, line));
         let rows = lines.iter().enumerate().skip(if has_header { 2 } else { 0 });
-        rows.for_each(|(index, line)| self.line(start + index, &barred(line)));
+        rows.for_each(|(index, line)| self.line(start + index, &padded(barred(line))));
         self.line(start + lines.len(), "");
     }
 }
@@ -81,7 +84,7 @@ impl Mended {
 /// A row with a bar at each end, and with the bars inside its code and wiki links escaped.
 fn with_bars(row: &str) -> String {
     let mut barred = String::from(if row.starts_with('|') { "" } else { "|" });
-    let (mut in_code, mut in_link, mut previous) = (false, false, ' ');
+    let (mut in_code, mut in_link, mut previous, mut bars) = (false, false, ' ', 0);
     let (has_code, has_links) =
         (row.matches('`').count().is_multiple_of(2), row.matches("[[").count() == row.matches("]]").count());
     for c in row.chars() {
@@ -90,7 +93,8 @@ fn with_bars(row: &str) -> String {
             (_, '`') => in_code = has_code && !in_code,
             ('[', '[') => in_link = has_links,
             (']', ']') => in_link = false,
-            (_, '|') if in_code || in_link => barred.push('\\'),
+            (_, '|') if in_code || in_link || bars > COLUMNS => barred.push('\\'),
+            (_, '|') => bars += 1,
             _ => {}
         }
         barred.push(c);

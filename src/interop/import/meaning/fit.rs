@@ -128,7 +128,7 @@ pub fn choose_die(table: &mut Table) {
         Some(other) if named.is_none() => {
             table.label.remark(line, format!("`{other}` does not suit its rows, so it rolls {}", fit.die));
         }
-        None if named.is_none() && is_open => {
+        None if named.is_none() && (is_open || chosen.is_none() && usual.is_empty()) => {
             table.label.remark(line, format!("it names no die; {} is a guess", fit.die))
         }
         _ => {}

@@ -35,6 +35,8 @@ pub fn is_generic(heading: &str) -> bool {
         "no",
         "number",
         "id",
+        "table",
+        "tables",
     ];
     let rest = die::without_dice(heading).to_lowercase();
     rest.split(|c: char| !c.is_alphanumeric()).all(|word| word.is_empty() || words.contains(&word))

@@ -61,14 +61,15 @@ fn closed(text: &str) -> Option<Run> {
     Some((low.min(high), low.max(high)))
 }
 
-/// Also as a spreadsheet shows one: `3.0`, `1,000`.
+/// Also as a spreadsheet shows one: `3.0`, `1,000`, `1.2E+01`.
 pub fn number(text: &str) -> Option<i64> {
-    let whole = [".0", ".00"].iter().find_map(|end| text.strip_suffix(end)).unwrap_or(text);
-    let parsed = match whole.split_once(',') {
-        Some((high, low)) if (1..=2).contains(&high.len()) && low.len() == 3 => format!("{high}{low}").parse(),
-        _ => whole.parse::<i64>(),
+    let number: f64 = match text.split_once(',') {
+        Some((high, low)) if (1..=2).contains(&high.len()) && low.len() == 3 => format!("{high}{low}").parse().ok()?,
+        _ => {
+            text.parse().ok().filter(|_| !text.ends_with('.') && (text.contains('+') || !text.contains(['e', 'E'])))?
+        }
     };
-    parsed.ok().filter(|number| (-LARGEST..=LARGEST).contains(number))
+    (number.fract() == 0.0 && number.abs() <= LARGEST as f64).then_some(number as i64)
 }
 
 /// A range that a spreadsheet took for a date: `1-3` comes back as `3-Jan`, `Jan-03` or `1/3/2025`.

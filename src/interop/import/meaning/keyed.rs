@@ -20,13 +20,7 @@ struct Part {
 pub fn read(mut grid: Grid) -> Result<Vec<Reading>, Box<Grid>> {
     let columns = width(&grid.rows);
     let Some((first, top)) = roll_column(&grid.rows, columns).filter(|_| columns > 1) else { return Err(grid.into()) };
-    let above: Vec<GridRow> = grid.rows.drain(..top).collect();
-    let is_header =
-        |row: &GridRow| row.filled().count() > 1 || row.cell(0).is_empty() || headings::is_generic(&row.text());
-    let header = above.iter().rposition(is_header);
-    let others: Vec<GridRow> = (0..top).filter(|&row| Some(row) != header).map(|row| above[row].clone()).collect();
-    headings::take_titles(&mut grid.label, &others);
-    let header = header.map(|header| above[header].clone()).unwrap_or_default();
+    let header = take_header(&mut grid, first, top);
     grid.rows.retain(|row| row.cells != header.cells);
 
     let groups = parts(&grid.rows, &header, first, columns);
@@ -53,15 +47,44 @@ pub fn read(mut grid: Grid) -> Result<Vec<Reading>, Box<Grid>> {
     Ok(readings)
 }
 
+/// Takes the header and the titles from above `top`, the first row with totals in the column `keys`.
+fn take_header(grid: &mut Grid, keys: usize, top: usize) -> GridRow {
+    let above = &grid.rows[..top];
+    let may_be =
+        |row: &GridRow| row.filled().count() > 1 || row.cell(0).is_empty() || headings::is_generic(&row.text());
+    let named = above.iter().rposition(|row| may_be(row) && names_a_roll(row.cell(keys)));
+    let is_early = key_of(grid.rows[top].cell(keys)).is_some_and(|(low, _)| low <= 1);
+    // Over rows that start late, it may be the first of them with its number mistyped.
+    let is_sure = |row: &GridRow| {
+        is_early || grid.form == Form::Table { has_header: true } || row.filled().any(headings::is_generic)
+    };
+    let header = named.or(above.iter().rposition(may_be));
+
+    let doubt = header.filter(|&header| named.is_none() && !is_sure(&grid.rows[header]));
+    let end = header
+        .map_or(top, |header| header + 1 + grid.rows[header + 1..top].iter().take_while(|row| !may_be(row)).count());
+    let mut above: Vec<GridRow> = grid.rows.drain(..end).collect();
+    let header = header.map(|header| above.remove(header)).unwrap_or_default();
+    if doubt.is_some() {
+        grid.label
+            .remark(header.line, format!("took \"{}\" as the headings of the columns", cell::heading(&header.text())));
+    }
+    headings::take_titles(&mut grid.label, &above);
+    header
+}
+
 fn keys_in(rows: &[GridRow], column: usize) -> Vec<Run> {
     rows.iter().filter_map(|row| key_of(row.cell(column))).collect()
 }
 
 /// The first column of totals, and the row where they start.
 fn roll_column(rows: &[GridRow], columns: usize) -> Option<(usize, usize)> {
+    let has_key = |row: &GridRow| row.filled().count() > 1 && row.filled().any(|cell| key_of(cell).is_some());
+    let above = &rows[..rows.iter().position(has_key)?];
     let candidates = (0..columns).filter_map(|column| {
         let top = rows.iter().position(|row| key_of(row.cell(column)).is_some())?;
-        let heading = rows[..top].iter().rev().map(|row| row.cell(column)).find(|cell| !cell.is_empty()).unwrap_or("");
+        let headings = || above.iter().rev().filter(|row| row.filled().count() > 1).map(|row| row.cell(column));
+        let heading = headings().find(|cell| names_a_roll(cell)).or(headings().next()).unwrap_or("");
         let keys = keys_in(rows, column);
         let filled = rows[top..].iter().filter(|row| row.filled().count() > 1 && !row.cell(column).is_empty()).count();
         let is_named = names_a_roll(heading) || headings::names_a_lookup(heading);

@@ -1,6 +1,7 @@
 //! A grid with no column of totals: a list, a weighted list, or nothing to roll on.
 
 use rustc_hash::FxHashSet;
+use unicode_normalization::UnicodeNormalization;
 
 use super::shapes::width;
 use super::{Reading, die, headings, key};
@@ -44,6 +45,10 @@ pub fn read(mut grid: Grid) -> Vec<Reading> {
             );
         }
         Reading::Sure(table)
+    } else if count < 2 {
+        Reading::Skipped(table.label.skipped("it has only one line"))
+    } else if form == Form::Unnumbered && is_list_of_names(&table) {
+        Reading::Sure(table)
     } else if is_statistics {
         Reading::Skipped(table.label.skipped("it holds prices or statistics, and has no column of rolls or weights"))
     } else {
@@ -53,6 +58,17 @@ pub fn read(mut grid: Grid) -> Vec<Reading> {
         )
     };
     vec![reading]
+}
+
+/// Many short entries under a title of their own, which a page's ordinary bullets seldom are.
+fn is_list_of_names(Table { label, rows, .. }: &Table) -> bool {
+    let is_name = |cell: &Cell| {
+        !is_figure(cell) && cell.split(' ').count() <= 5 && !cell.contains([':', '.']) && cell::words(cell) == **cell
+    };
+    rows.len() >= 6
+        && !label.is_borrowed
+        && !headings::introduces_steps(label)
+        && rows.iter().flat_map(Row::cells).all(is_name)
 }
 
 /// How many results one die has.
@@ -89,7 +105,9 @@ fn block_of_results(grid: &mut Grid, columns: usize) -> Option<Table> {
 }
 
 fn take_header(grid: &mut Grid, columns: usize) -> GridRow {
-    let titles = grid.rows.iter().take(5).position(|row| row.filled().count() > 1).unwrap_or(0);
+    let first_that =
+        |test: fn(&GridRow) -> bool| grid.rows.iter().take(5).position(|row| row.filled().count() > 1 && test(row));
+    let titles = first_that(|row| row.filled().any(headings::names_a_weight)).or(first_that(|_| true)).unwrap_or(0);
     let above: Vec<GridRow> = grid.rows.drain(..titles).collect();
     headings::take_titles(&mut grid.label, &above);
     let [first, rest @ ..] = &grid.rows[..] else { return GridRow::default() };
@@ -168,23 +186,50 @@ fn take_keys(table: &mut Table) -> bool {
     true
 }
 
-/// `3`, `0.25`, `12,5 %` or `3x`.
-fn amount(cell: &str) -> Option<f64> {
-    let digits = cell.trim_start_matches(['<', '>']).trim_end_matches(['%', 'x', '×', ' ']).replace(',', ".");
-    digits.parse().ok().filter(|amount| (0.0..=1e9).contains(amount))
+/// `3`, `0.25`, `12,5 %`, `1,200` or `3x`. Either a comma or a point is the `decimal` mark.
+fn amount_with(cell: &str, decimal: char) -> Option<f64> {
+    let digits: String = cell.nfkc().filter(|c| !c.is_whitespace() && !"<>%x×".contains(*c)).collect();
+    let grouping = if decimal == '.' { ',' } else { '.' };
+    digits.replace(grouping, "").replace(decimal, ".").parse().ok().filter(|amount| (0.0..=1e9).contains(amount))
+}
+
+/// The amounts in a column. Its decimal mark is a comma if any comma cannot be one that groups thousands.
+fn amounts(table: &Table, column: usize) -> Vec<Option<f64>> {
+    let cells = || table.rows.iter().map(|row| &row.cells()[column]);
+    let is_decimal = |(whole, rest): (&str, &str)| {
+        whole == "0" || !whole.is_empty() && matches!(rest.bytes().take_while(u8::is_ascii_digit).count(), 1 | 2 | 4..)
+    };
+    let decimal = if cells().filter_map(|cell| cell.rsplit_once(',')).any(is_decimal) { ',' } else { '.' };
+    cells().map(|cell| amount_with(cell, decimal)).collect()
+}
+
+/// Takes out a row that only gives the units of a column of weights, and one that only sums it.
+fn drop_units_and_total(table: &mut Table, column: usize) {
+    let amounts = amounts(table, column);
+    let sum: f64 = amounts.iter().flatten().sum();
+    let is_extra = |row: &Row, amount: Option<f64>| match amount {
+        None => row.cells().iter().enumerate().all(|(own, cell)| own == column || is_figure(cell)),
+        Some(amount) => {
+            (amount * 2.0 - sum).abs() < 0.01 && row.cells().iter().any(|cell| cell::has_word(cell, &["total", "sum"]))
+        }
+    };
+    let (mut amounts, label) = (amounts.into_iter(), &mut table.label);
+    for row in table.rows.extract_if(.., |row| is_extra(row, amounts.next().flatten())) {
+        label.leave_out(row.line, &row.cells().join(" "), "which is about the weights");
+    }
 }
 
 fn take_weights(table: &mut Table, form: Form) -> bool {
-    let amounts = |column: usize| table.rows.iter().map(move |row| amount(&row.cells()[column]));
     let is_unheaded = form == Form::Sheet && table.columns == ["", ""];
     let is_weights = |&column: &usize| match headings::names_a_weight(&table.columns[column]) {
-        true => amounts(column).flatten().count() * 2 > table.rows.len(),
-        false => is_unheaded && amounts(column).all(|amount| amount.is_some()),
+        true => amounts(table, column).iter().flatten().count() * 2 >= table.rows.len().max(1),
+        false => is_unheaded && amounts(table, column).iter().all(Option::is_some),
     };
     let Some(column) = (0..table.columns.len()).find(is_weights).filter(|_| table.columns.len() > 1) else {
         return false;
     };
-    let amounts: Vec<Option<f64>> = amounts(column).collect();
+    drop_units_and_total(table, column);
+    let amounts = amounts(table, column);
     let is_whole =
         |scale: &f64| amounts.iter().flatten().all(|amount| (amount * scale - (amount * scale).round()).abs() < 1e-6);
     let scale = [1.0, 10.0, 100.0, 1000.0].into_iter().find(is_whole).unwrap_or(10_000.0);
@@ -214,7 +259,7 @@ fn take_weights(table: &mut Table, form: Form) -> bool {
 pub fn drop_chances(table: &mut Table) {
     let is_chances = |&column: &usize| {
         let chances = || table.rows.iter().map(|row| &row.cells()[column]).filter(|cell| !cell.starts_with('<'));
-        let sum = || chances().filter_map(|cell| amount(cell)).sum::<f64>();
+        let sum = || amounts(table, column).into_iter().flatten().sum::<f64>();
         let is_all = || (sum() - 100.0).abs() < 6.0 || chances().count() < table.rows.len();
         headings::names_a_chance(&table.columns[column]) && chances().all(|cell| cell.ends_with('%')) && is_all()
     };

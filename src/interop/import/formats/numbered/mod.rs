@@ -13,6 +13,9 @@ use crate::interop::import::meaning::{die, key};
 
 /// How many lines may stand between one row and the next.
 const REACH: usize = 40;
+/// How many more may stand under a row.
+const UNDER: usize = 300;
+/// How deep they may go.
 const SUB_LISTS: usize = 8;
 
 pub struct List {
@@ -120,7 +123,7 @@ impl<'l> Reader<'l> {
         let mut reach = REACH + 6 * self.waiting;
         for (index, line) in self.lines.iter().enumerate().skip(at + 1) {
             let is_under = line.is_under(self.top);
-            reach = match reach.checked_sub(usize::from(!is_under || index > at + 500)) {
+            reach = match reach.checked_sub(usize::from(!is_under || index > at + UNDER)) {
                 Some(left) if !(self.depth > 0 && self.top.is_under(line)) => left,
                 _ => break,
             };

@@ -15,7 +15,7 @@ impl Reader<'_> {
         while let Some(line) = lines.first() {
             let taken = self.take_sub_list(lines).unwrap_or_else(|| {
                 let is_apart = line.after_blank && line.indent <= self.top.indent && !line.starts_in_lower_case();
-                let block = 1 + lines[1..].iter().take_while(|line| !line.after_blank).count();
+                let block = 1 + lines[1..].iter().take(super::REACH).take_while(|line| !line.after_blank).count();
                 // A page's number may have the book's title beside it.
                 let edge = lines
                     .iter()
@@ -110,7 +110,7 @@ impl Reader<'_> {
         let is_inside = |line: &&Line| {
             line.is_under(self.top) || line.indent > self.top.indent || after_letter(&line.text).is_some()
         };
-        let inside = &lines[..lines.iter().take_while(is_inside).count()];
+        let inside = &lines[..lines.iter().take(super::UNDER).take_while(is_inside).count()];
         let (rows, taken) = if inside.len() > 1 && super::starts_a_row(&first.text) {
             let list = list_from(inside, 0, self.depth + 1)?;
             self.label.remarks.extend(list.remarks);
