@@ -6,7 +6,7 @@ use super::catalog::SymbolKind;
 use super::emitter::{Emitter, LocalKind, Typed};
 use super::names::Meaning;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::program::{Builtin, Op, Operand, Slot, Type};
+use crate::program::{Op, Operand, Slot, Type};
 use crate::syntax::tree::{Expr, ExprKind, Name, Operator};
 
 impl<'a> Emitter<'_, 'a> {
@@ -84,7 +84,8 @@ impl<'a> Emitter<'_, 'a> {
                 Diagnostic::new(Code::UnknownName, side.span, format!("a split has no side called `{}`", side.text));
             return self.fail(unknown.help("Its sides are `.pass` and `.fail`.").suggest(&side.key, ["pass", "fail"]));
         };
-        self.apply(Builtin::At, &[split, Operand::Number(index as i32)], side.span).of(Type::Dice)
+        let split = split.slot().unwrap_or_default();
+        Operand::Slot(self.compute(side.span, |to| Op::Side { to, split, side: index as u32 })).of(Type::Dice)
     }
 
     /// Rolls a `dice` value that is written as `span`.
@@ -121,8 +122,8 @@ impl<'a> Emitter<'_, 'a> {
                 ))
                 .operand;
         };
-        let sides = sides.map(|side| self.deferred(&side, false));
-        self.apply(Builtin::List, &sides, split.span)
+        let sides = sides.map(|side| self.deferred(&side, false).slot().unwrap_or_default());
+        Operand::Slot(self.compute(split.span, |to| Op::Split { to, sides }))
     }
 }
 

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use rand::{Rng, SeedableRng};
 
 use super::{DiceError, Die, Face};
+use crate::diagnostic::Diagnostic;
 
 /// The generator's stream is the same on every platform and in every release of `rand`.
 pub type Generator = rand::rngs::Xoshiro256PlusPlus;
@@ -39,6 +40,7 @@ impl Roller {
     }
 
     /// Fails if faces were given that no die has used.
+    #[inline]
     pub(crate) fn finish(&self) -> Result<(), DiceError> {
         match self {
             Self::Given(faces) if !faces.is_empty() => Err(DiceError::LeftOver(faces.iter().copied().collect())),
@@ -48,7 +50,7 @@ impl Roller {
 
     /// Rolls `count` dice and hands over each face.
     #[inline(always)]
-    pub(crate) fn roll(&mut self, die: &Die, count: u64, mut each: impl FnMut(i64)) -> Result<(), DiceError> {
+    pub(crate) fn roll(&mut self, die: &Die, count: u64, mut each: impl FnMut(i64)) -> Result<(), Diagnostic> {
         match (self, die) {
             (Self::Random(generator), Die::Numbered(sides @ 2..)) => {
                 draw_sides(generator, *sides as u64, count, |side| each(side as i64 + 1))
@@ -63,7 +65,7 @@ impl Roller {
     }
 
     #[inline(never)]
-    fn one_face(&mut self, die: &Die) -> Result<i64, DiceError> {
+    fn one_face(&mut self, die: &Die) -> Result<i64, Diagnostic> {
         let given = match (self, die) {
             (_, die) if die.sides() == 1 => return Ok(die.lowest()),
             (Self::Random(generator), _) => {
@@ -78,9 +80,21 @@ impl Roller {
             (Self::Asked(ask), _) => ask(die),
         };
         let face = given.ok_or_else(|| DiceError::OutOfFaces(die.clone()))?;
-        die.read(face).ok_or_else(|| DiceError::WrongFace(die.clone(), face))
+        die.read(face).ok_or_else(|| DiceError::WrongFace(die.clone(), face).into())
     }
 }
+
+/// For each small die: how many share one draw, and how many ways they can fall. Leaving 8 bits spare
+/// keeps rejections, and the division that finds them, rare.
+static BATCHES: [(u64, u64); 101] = {
+    let (mut batches, mut sides) = ([(1, 1); 101], 2u64);
+    while sides <= 100 {
+        let batch = (1u64 << 56).ilog(sides);
+        batches[sides as usize] = (batch as u64, sides.pow(batch));
+        sides += 1;
+    }
+    batches
+};
 
 /// Turns 64-bit draws into `count` unbiased numbers below `sides`. Saved seeds depend on every detail.
 ///
@@ -88,15 +102,7 @@ impl Roller {
 /// is read as a fraction, and its first digits in base `sides` are the dice.
 #[inline(always)]
 fn draw_sides(generator: &mut Generator, sides: u64, count: u64, mut each: impl FnMut(u64)) {
-    // Leaving 8 bits spare keeps rejections, and the division that finds them, rare.
-    const SHARED_BITS: u32 = 56;
-    let (batch, combinations) = if count == 1 {
-        (1, sides)
-    } else {
-        let bits = u64::BITS - (sides - 1).leading_zeros();
-        let batch = u64::from(SHARED_BITS / bits).clamp(1, count.max(1));
-        (batch, sides.wrapping_pow(batch as u32))
-    };
+    let (batch, combinations) = BATCHES.get(sides as usize).copied().filter(|_| count > 1).unwrap_or((1, sides));
     let mut left = count;
     while left > 0 {
         let mut fraction = generator.next_u64();

@@ -91,6 +91,16 @@ impl Test {
         self.0.holds(face.cmp(&self.1))
     }
 
+    /// [`Test::meets`] as one comparison. Which dice meet a test is the one thing a processor cannot predict.
+    #[inline(always)]
+    pub(super) fn branchless(self) -> impl Fn(i64) -> bool {
+        let holds = |ordering| self.0.holds(ordering);
+        let strictly = i64::from(!holds(Ordering::Equal));
+        let low = if holds(Ordering::Less) { i64::MIN } else { self.1.saturating_add(strictly) };
+        let high = if holds(Ordering::Greater) { i64::MAX } else { self.1.saturating_sub(strictly) };
+        move |face| face.wrapping_sub(low) as u64 <= high.wrapping_sub(low) as u64
+    }
+
     fn meets_any(self, die: &Die) -> bool {
         self.meets(die.lowest()) || self.meets(die.highest()) || self.0 == Comparison::Equal && die.has(self.1)
     }
@@ -280,6 +290,7 @@ pub enum DiceError {
 }
 
 impl From<DiceError> for Diagnostic {
+    #[cold]
     fn from(error: DiceError) -> Self {
         error.diagnostic()
     }

@@ -76,9 +76,9 @@ impl Game {
     }
 
     /// Runs a command for its value and its effect on the party. This is the fastest way.
-    #[inline]
     pub fn evaluate(&mut self, command: &Command) -> Result<Value, Report> {
-        Ok(self.perform(command, &mut Silent)?.value)
+        self.perform(command, &mut Silent)?;
+        Ok(self.runner.take_value())
     }
 
     /// Puts the party back as it was when this command was compiled, for another trial of it.
@@ -87,20 +87,20 @@ impl Game {
         self.party.world.clone_from(&command.compiled_for.world);
     }
 
-    #[inline]
+    #[inline(always)]
     fn record<const TRACES: bool>(&mut self, command: &Command) -> Result<Outcome, Report> {
         let mut recorder = Recorder::<TRACES>::default();
         let performed =
             self.perform(command, &mut recorder).map_err(|report| command::with_dice(report, &recorder.events))?;
-        let mut events = recorder.events;
+        let (mut events, value) = (recorder.events, self.runner.take_value());
         if TRACES {
             self.add_condition_texts(&mut events);
         }
         let refusal = performed.refusal.map(|refusal| command.script.sources.report(refusal));
-        Ok(Outcome { value: performed.value, events, times: performed.times, refusal })
+        Ok(Outcome { value, events, times: performed.times, refusal })
     }
 
-    #[inline]
+    #[inline(always)]
     fn perform(&mut self, command: &Command, sink: &mut impl Sink) -> Result<crate::machine::Performed, Report> {
         let failed = |failure| command.script.sources.report(failure);
         command.fits(&self.ruleset, &self.party).map_err(failed)?;

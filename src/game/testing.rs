@@ -56,7 +56,8 @@ impl TestRun<'_> {
     fn run(&mut self, test: &Test) -> Result<(), Diagnostic> {
         self.party.world.current = self.party.join(&self.script.program, DEFAULT_CHARACTER);
         self.runner.refill();
-        self.runner.stack.start(test.function, &[]);
+        let start = self.runner.stack.start(test.function, &[]);
+        self.runner.stack.frames.push(start);
         while self.runner.resume(self.script, &mut self.party, &mut self.heard)? == Pause::Test {
             self.step()?;
         }
@@ -133,10 +134,10 @@ impl TestRun<'_> {
     }
 
     fn expect_refused(&mut self, call: &Value, span: Span) -> Result<(), Diagnostic> {
-        let Value::Dice(call) = call else { return Ok(()) };
+        let (function, captured) = call.as_deferred();
         let (stack, world, heard) =
             (std::mem::take(&mut self.runner.stack), self.party.world.clone(), self.heard.events.len());
-        let result = self.runner.call(self.script, call.function, &call.captured, &mut self.party, &mut self.heard);
+        let result = self.runner.call(self.script, function, captured, &mut self.party, &mut self.heard);
         (self.runner.stack, self.party.world) = (stack, world);
         self.heard.undo_to(heard);
         match result {

@@ -21,21 +21,33 @@ fn longer(one: Option<(ClockId, i64)>, other: Option<(ClockId, i64)>) -> Option<
 
 impl<C: Code, S: Sink> Machine<'_, C, S> {
     #[inline(always)]
-    pub(super) fn load(&self, stat: StatId) -> Result<Value, Diagnostic> {
-        Ok(match &self.party.world.stats[self.place(stat)?] {
-            Value::Number(number) => Value::Number(*number),
-            other => other.clone(),
-        })
+    pub(super) fn load(&self, stat: StatId) -> Result<&Value, Diagnostic> {
+        Ok(&self.party.world.stats[self.place(stat)?])
     }
 
     #[inline(always)]
-    pub(super) fn store(&mut self, stat: StatId, wanted: Value, low: i64, high: i64) -> Result<(), Diagnostic> {
+    pub(super) fn store(
+        &mut self,
+        stat: StatId,
+        value: Operand,
+        [low, high]: [i64; 2],
+        slots: &Slots,
+    ) -> Result<(), Diagnostic> {
         let place = self.place(stat)?;
         if low > high {
             return Err(self.bounds_cross(stat, low, high));
         }
+        match value.slot().and_then(|slot| slots.at(slot).as_number()).filter(|_| !S::TRACES) {
+            Some(number) => self.party.world.stats[place].set_number(number.clamp(low, high)),
+            None => self.store_any(stat, place, slots.value(value), [low, high]),
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn store_any(&mut self, stat: StatId, place: usize, wanted: Value, [low, high]: [i64; 2]) {
         let value = match &wanted {
-            Value::Number(number) => Value::Number(*number.max(&low).min(&high)),
+            Value::Number(number) => Value::Number(*number.clamp(&low, &high)),
             Value::List(entries) => Value::list(
                 scores(entries).map(|(name, score)| Value::list([name.clone(), score.clamp(low, high).into()])),
             ),
@@ -44,8 +56,7 @@ impl<C: Code, S: Sink> Machine<'_, C, S> {
         if S::TRACES {
             self.report_change(stat, place, &wanted, &value);
         }
-        self.party.world.stats[place].replace(value);
-        Ok(())
+        self.party.world.stats[place] = value;
     }
 
     #[inline(always)]
@@ -93,9 +104,20 @@ impl<C: Code, S: Sink> Machine<'_, C, S> {
         }
     }
 
-    /// The positions of the current character's conditions that match. No arguments match any.
     #[inline(always)]
-    pub(super) fn matching(
+    pub(super) fn has(&self, condition: ConditionId, arguments: &[Operand], slots: &Slots) -> Result<bool, Diagnostic> {
+        let World { held, current, .. } = &self.party.world;
+        // Looking through a few beats searching them.
+        if arguments.is_empty() && held.len() <= 16 && *current != NOBODY {
+            return Ok(held
+                .iter()
+                .fold(false, |found, held| found | (held.who == *current) & (held.condition == condition)));
+        }
+        Ok(!self.matching(condition, arguments, slots)?.is_empty())
+    }
+
+    /// The positions of the current character's conditions that match. No arguments match any.
+    fn matching(
         &self,
         condition: ConditionId,
         arguments: &[Operand],
@@ -116,7 +138,6 @@ impl<C: Code, S: Sink> Machine<'_, C, S> {
     pub(super) fn character_step(&mut self, op: &Op, slots: &mut Slots) -> Result<(), Diagnostic> {
         let current = self.party.world.current;
         match *op {
-            Op::Gain(ref gain) => self.gain(gain, slots)?,
             Op::Lose { condition, ref arguments } => {
                 let lost = self.matching(condition, arguments, slots)?;
                 for held in self.party.world.held.drain(lost).filter(|_| S::TRACES).collect::<Vec<_>>() {
@@ -160,17 +181,18 @@ impl<C: Code, S: Sink> Machine<'_, C, S> {
         Ok(())
     }
 
-    fn gain(&mut self, gain: &Gain, slots: &Slots) -> Result<(), Diagnostic> {
+    #[inline(never)]
+    pub(super) fn gain(&mut self, gain: &Gain, slots: &Slots) -> Result<(), Diagnostic> {
         let Gain { condition, duration, .. } = *gain;
         let who = self.somebody(&self.program().conditions[condition].name)?;
         let left = duration.map(|(count, clock)| (clock, slots.number(count)));
         if left.is_some_and(|(_, count)| count <= 0) {
             return Ok(());
         }
-        let arguments: EcoVec<Value> = slots.values(&gain.arguments);
+        let arguments = if gain.arguments.is_empty() { EcoVec::new() } else { slots.values(&gain.arguments) };
         let found = self.party.world.find(who, condition, &arguments);
         let (Ok(index) | Err(index)) = found;
-        self.spend_on(self.party.world.held.len() - index)?;
+        self.spend_on(self.party.world.held.len() - index + Value::size_of_all(&arguments))?;
         let held = &mut self.party.world.held;
         match found {
             Ok(_) => held[index].left = longer(held[index].left, left),

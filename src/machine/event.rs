@@ -2,6 +2,7 @@
 
 use ecow::EcoString;
 use serde::{Serialize, Serializer};
+use smallvec::SmallVec;
 
 use crate::dice::{RolledDie, Term};
 use crate::program::Value;
@@ -18,11 +19,11 @@ pub enum Event {
     Roll {
         #[serde(serialize_with = "as_text")]
         notation: Term,
-        dice: Vec<RolledDie>,
+        dice: SmallVec<[RolledDie; 4]>,
         total: i64,
     },
     /// The rolls just before were added to other numbers.
-    Sum { terms: Vec<SumTerm>, total: i64 },
+    Sum { terms: SmallVec<[SumTerm; 3]>, total: i64 },
     /// The roll or sum just before was compared with something.
     Check { left: SumTerm, comparison: &'static str, right: SumTerm, holds: bool },
     /// A condition added to a modifier that was being read.
@@ -124,6 +125,7 @@ fn as_text<S: Serializer>(term: &Term, serializer: S) -> Result<S::Ok, S::Error>
 
 impl Event {
     /// Roughly the bytes that it takes to print.
+    #[inline(always)]
     pub(super) fn size(&self) -> usize {
         160 + match self {
             Event::Roll { dice, .. } => 16 * dice.len(),

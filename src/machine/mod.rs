@@ -69,10 +69,10 @@ pub struct Survey<'a> {
 }
 
 /// Why the machine stopped running.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Pause {
-    /// The bottom frame returned.
-    Done(Value),
+    /// The bottom frame returned, and left its value in [`Stack::result`].
+    Done,
     /// The instruction just run was a test's step.
     Test,
     /// The next instruction is a roll, a call that may roll, or the end of a loop.
@@ -81,9 +81,14 @@ pub enum Pause {
     Called,
 }
 
-/// Buffers that are kept between runs, so that a run allocates nothing.
+/// What is left of a command's allowance, and buffers that are kept so that a run allocates nothing.
 #[derive(Debug, Default)]
 pub struct Scratch {
+    pub steps_left: u64,
+    /// The bytes of text said so far.
+    pub said: usize,
+    /// When forking, whether to pause at the end of each round of a loop.
+    pub pauses_at_loops: bool,
     pool: Pool,
     text: String,
     inputs: Vec<Value>,
@@ -95,12 +100,7 @@ pub struct Machine<'a, C, S> {
     pub roller: &'a mut Roller,
     pub sink: &'a mut S,
     pub scratch: &'a mut Scratch,
-    pub surveyor: Surveyor,
-    pub steps_left: u64,
-    /// The bytes of text said so far.
-    pub said: usize,
-    /// When forking, whether to pause at the end of each round of a loop.
-    pub pauses_at_loops: bool,
+    pub surveyor: &'a Surveyor,
 }
 
 impl<'a, C: Code, S: Sink> Machine<'a, C, S> {

@@ -7,10 +7,18 @@ use ecow::EcoString;
 use super::{Code, Event, Frame, Machine, Sink, Slots, SumTerm};
 use crate::diagnostic::{self, Diagnostic, Span};
 use crate::limits::VALUE_BYTES;
-use crate::program::{Failure, Note, NotedTerm, Op, Operand, TextPiece, Value, too_big};
+use crate::program::{Failure, Note, NotedTerm, Op, Operand, Slot, TextPiece, Value, too_big};
 
 impl<C: Code, S: Sink> Machine<'_, C, S> {
-    pub(super) fn text(&mut self, pieces: &[TextPiece], slots: &Slots) -> Result<EcoString, Diagnostic> {
+    #[inline(never)]
+    pub(super) fn text_into(&mut self, to: Slot, pieces: &[TextPiece], slots: &mut Slots) -> Result<(), Diagnostic> {
+        let text = self.text(pieces, slots)?;
+        slots.to(to).put(|| Value::Text(text));
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn text(&mut self, pieces: &[TextPiece], slots: &Slots) -> Result<EcoString, Diagnostic> {
         let size = size(pieces, slots);
         if size > VALUE_BYTES {
             return Err(too_big());
@@ -22,8 +30,8 @@ impl<C: Code, S: Sink> Machine<'_, C, S> {
     #[inline]
     pub(super) fn say(&mut self, pieces: &[TextPiece], slots: &Slots) -> Result<(), Diagnostic> {
         // Measured under every sink, so that the limit does not depend on who listens.
-        self.said += 8 + size(pieces, slots);
-        if self.said > VALUE_BYTES {
+        self.scratch.said += 8 + size(pieces, slots);
+        if self.scratch.said > VALUE_BYTES {
             let flood = Diagnostic::unplaced(diagnostic::Code::TooBig, "this command says more than 16 MB of text");
             return Err(flood.help("Look for a loop that goes round far more often than it should."));
         }
@@ -41,6 +49,7 @@ impl<C: Code, S: Sink> Machine<'_, C, S> {
         }
     }
 
+    #[inline(always)]
     fn join(&mut self, pieces: &[TextPiece], slots: &Slots) -> EcoString {
         let text = &mut self.scratch.text;
         text.clear();
@@ -67,6 +76,7 @@ impl<C: Code, S: Sink> Machine<'_, C, S> {
         text.as_str().into()
     }
 
+    #[inline]
     pub(super) fn note(&mut self, note: &Note, slots: &Slots) {
         let term = |term: &NotedTerm| SumTerm {
             label: term.label.clone(),

@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 
+use smallvec::SmallVec;
+
 use super::{Code, Event, Machine, Sink, Slots, Survey};
 use crate::diagnostic::{self, Diagnostic};
 use crate::dice::{End, Part, Term};
-use crate::program::{FunctionId, Roll, Runs, TableDie, TableId, Value};
+use crate::program::{FunctionId, Roll, Runs, Table, TableDie, Value};
 
 impl Roll {
     /// The term, with the parts that expressions supply filled in.
@@ -39,17 +41,7 @@ impl Term {
 }
 
 impl<C: Code, S: Sink> Machine<'_, C, S> {
-    #[inline(always)]
     pub(super) fn roll(&mut self, roll: &Roll, slots: &Slots) -> Result<Value, Diagnostic> {
-        if roll.computed.is_empty() && !roll.gives_faces {
-            self.roll_term(&roll.term, false).map(Value::Number)
-        } else {
-            self.roll_rarely(roll, slots)
-        }
-    }
-
-    #[inline(never)]
-    fn roll_rarely(&mut self, roll: &Roll, slots: &Slots) -> Result<Value, Diagnostic> {
         let total = self.roll_term(&*roll.resolve(slots)?, roll.gives_faces)?;
         if !roll.gives_faces {
             return Ok(total.into());
@@ -60,8 +52,8 @@ impl<C: Code, S: Sink> Machine<'_, C, S> {
     }
 
     #[inline(always)]
-    pub(super) fn choose(&mut self, table: TableId) -> Result<i64, Diagnostic> {
-        match &self.program().tables[table].die {
+    pub(super) fn choose(&mut self, table: &Table) -> Result<i64, Diagnostic> {
+        match &table.die {
             TableDie::Fixed(term) => self.roll_term(term, false),
             _ => Ok(0),
         }
@@ -72,11 +64,15 @@ impl<C: Code, S: Sink> Machine<'_, C, S> {
     }
 
     #[inline(always)]
-    fn roll_term(&mut self, term: &Term, keep_dice: bool) -> Result<i64, Diagnostic> {
+    pub(super) fn roll_term(&mut self, term: &Term, keep_dice: bool) -> Result<i64, Diagnostic> {
         let (total, dice) = self.scratch.pool.roll(term, self.roller, keep_dice || S::TRACES)?;
-        self.spend(dice * (1 + term.suffixes.len() as u64 / 4))?;
+        self.spend(dice)?;
         if S::TRACES {
-            self.sink.event(Event::Roll { notation: term.clone(), dice: self.scratch.pool.dice().to_vec(), total });
+            self.sink.event(Event::Roll {
+                notation: term.clone(),
+                dice: SmallVec::from_slice(self.scratch.pool.dice()),
+                total,
+            });
         }
         Ok(total)
     }
@@ -91,8 +87,8 @@ impl<C: Code, S: Sink> Machine<'_, C, S> {
     }
 
     pub(super) fn extreme(&mut self, dice: &Value, end: End) -> Result<i64, Diagnostic> {
-        let Value::Dice(dice) = dice else { return Ok(0) };
-        let totals = self.survey(dice.function, &dice.captured)?;
+        let (function, captured) = dice.as_deferred();
+        let totals = self.survey(function, captured)?;
         let (word, total) = match end {
             End::Highest => ("highest", totals.last().map(|run| run.1).filter(|&total| total != i64::MAX)),
             End::Lowest => ("lowest", totals.first().map(|run| run.0).filter(|&total| total != i64::MIN)),

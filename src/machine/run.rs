@@ -1,92 +1,119 @@
 //! The instruction loop, and calls and returns.
 
-use std::sync::Arc;
-
-use ecow::EcoVec;
-
 use super::{Code, Frame, Machine, Pause, Sink, Slots, Stack};
 use crate::diagnostic::{self, Diagnostic};
 use crate::limits::{CALL_DEPTH, VALUE_BYTES};
 use crate::program::{
-    Arithmetic, Builtin, Effects, Function, FunctionId, LoopKind, Op, Operand, Slot, Unrolled, Value, too_big,
+    Arithmetic, Builtin, Effects, Function, FunctionId, LoopKind, Op, Operand, Pc, Slot, Value, too_big,
 };
 
-/// How the running frame stops being the one that runs.
-enum Transfer<'a> {
-    Call { function: FunctionId, arguments: Arguments<'a>, result: Option<Slot> },
-    Return(Value),
-    Pause(Pause),
-}
-
-enum Arguments<'a> {
-    Operands(&'a [Operand]),
-    Captured(Arc<Unrolled>),
-    Held(EcoVec<Value>),
-}
-
 impl<'a, C: Code, S: Sink> Machine<'a, C, S> {
-    /// Runs until the bottom frame returns, or the machine has to pause.
+    /// Runs `frame`, on top of the stack, until the bottom frame returns or the machine has to pause.
     /// If `resumed`, the next instruction runs even though it is one to pause at.
     ///
-    /// After a failure, the stack is as it was when the failing instruction had been read.
+    /// After a pause or a failure, the running frame is on the stack.
     #[inline(always)]
-    pub fn run(&mut self, stack: &mut Stack, mut resumed: bool) -> Result<Pause, Diagnostic> {
-        let Some(mut frame) = stack.frames.pop() else { return Ok(Pause::Done(Value::Nothing)) };
+    pub fn run(&mut self, stack: &mut Stack, mut frame: Frame, mut resumed: bool) -> Result<Pause, Diagnostic> {
         let mut function = self.code.function(frame.function);
         stack.reach(frame.base + function.slots as usize);
         let stop = loop {
+            let (top, at_bottom) = (frame.base + function.slots as usize, stack.frames.is_empty());
             let slots = Slots(&mut stack.slots[frame.base..]);
-            let at_bottom = stack.frames.is_empty();
-            match self.run_frame(function, &mut frame.pc, slots, std::mem::take(&mut resumed), at_bottom) {
-                Ok(Transfer::Return(value)) => {
-                    let Some(caller) = stack.frames.pop() else { return Ok(Pause::Done(value)) };
-                    if let Some(slot) = frame.result {
-                        stack.slots[caller.base + slot as usize].replace(value);
+            let (callee, result) =
+                match self.run_frame(function, &mut frame.pc, slots, std::mem::take(&mut resumed), at_bottom) {
+                    Ok(Some(&Op::Return { value })) => {
+                        let (below, own) = stack.slots.split_at_mut(frame.base);
+                        let Some(caller) = stack.frames.pop() else {
+                            Slots(own).copy_out(value, &mut stack.result);
+                            return Ok(Pause::Done);
+                        };
+                        if let Some(slot) = frame.result {
+                            Slots(own).copy_out(value, &mut below[caller.base + slot as usize]);
+                        }
+                        (frame, function) = (caller, self.code.function(caller.function));
+                        continue;
                     }
-                    (frame, function) = (caller, self.code.function(caller.function));
-                }
-                Ok(Transfer::Call { .. }) if stack.frames.len() >= CALL_DEPTH => break Err(calls_too_deep()),
-                Ok(Transfer::Call { function: id, arguments, result }) => {
-                    let base = frame.base + function.slots as usize;
-                    function = self.code.function(id);
-                    pass(arguments, stack, frame.base, base, function.slots as usize);
-                    stack.frames.push(std::mem::replace(&mut frame, Frame { function: id, pc: 0, base, result }));
-                    if C::FORKS && function.effects.contains(Effects::ROLLS) {
-                        break Ok(Pause::Called);
+                    Ok(Some(&Op::Call { to, function, ref arguments })) => {
+                        stack.reach(top + arguments.len());
+                        let (below, passed) = stack.slots.split_at_mut(top);
+                        let own = Slots(&mut below[frame.base..]);
+                        passed.iter_mut().zip(arguments).for_each(|(slot, &argument)| own.copy_out(argument, slot));
+                        (function, Some(to))
                     }
-                }
-                Ok(Transfer::Pause(pause)) => break Ok(pause),
-                Err(failure) => break Err(failure),
+                    Ok(Some(&Op::Invoke { to, dice })) => {
+                        stack.reach(top + stack.slots[frame.base + dice as usize].as_deferred().1.len());
+                        let (below, passed) = stack.slots.split_at_mut(top);
+                        let (function, captured) = below[frame.base + dice as usize].as_deferred();
+                        passed.iter_mut().zip(captured).for_each(|(slot, value)| slot.set_to(value));
+                        (function, Some(to))
+                    }
+                    Ok(Some(Op::Advance { .. })) => match self.next_block(stack, top) {
+                        Ok(Some(block)) => {
+                            frame.pc -= 1;
+                            (block, None)
+                        }
+                        Ok(None) => continue,
+                        Err(failure) => break Err(failure),
+                    },
+                    Ok(Some(_)) => break Ok(Pause::Test),
+                    Ok(None) => break Ok(Pause::Fork),
+                    Err(failure) => break Err(failure),
+                };
+            if stack.frames.len() >= CALL_DEPTH {
+                break Err(calls_too_deep());
+            }
+            function = self.code.function(callee);
+            stack.reach(top + function.slots as usize);
+            stack.frames.push(std::mem::replace(&mut frame, Frame { function: callee, pc: 0, base: top, result }));
+            if C::FORKS && function.effects.contains(Effects::ROLLS) {
+                break Ok(Pause::Called);
             }
         };
         stack.frames.push(frame);
         stop
     }
 
+    /// The next block of a clock's step, with its arguments in the slots from `top` on.
+    #[inline(never)]
+    fn next_block(&mut self, stack: &mut Stack, top: usize) -> Result<Option<FunctionId>, Diagnostic> {
+        Ok(self.advance()?.map(|(block, arguments)| {
+            stack.reach(top + arguments.len());
+            stack.slots[top..top + arguments.len()].clone_from_slice(&arguments);
+            block
+        }))
+    }
+
+    /// Runs up to an instruction that needs the stack, and gives it; or up to a fork.
     #[inline(always)]
     fn run_frame(
         &mut self,
         function: &'a Function,
-        pc: &mut u32,
+        pc: &mut Pc,
         mut slots: Slots,
         mut resumed: bool,
         at_bottom: bool,
-    ) -> Result<Transfer<'a>, Diagnostic> {
+    ) -> Result<Option<&'a Op>, Diagnostic> {
+        let (code, program) = (&function.code[..], self.program());
         loop {
-            let instruction = &function.code[*pc as usize];
+            let instruction = &code[*pc as usize];
             if C::FORKS && !std::mem::take(&mut resumed) && at_bottom && self.forks_at(&instruction.op) {
-                return Ok(Transfer::Pause(Pause::Fork));
+                return Ok(None);
             }
             *pc += 1;
             self.spend(instruction.steps.into())?;
             match instruction.op {
-                Op::Copy { to, from } => slots.set(to, slots.value(from)),
-                Op::Constant { to, ref value } => slots.set(to, value.clone()),
+                Op::Call { .. } | Op::Return { .. } | Op::Invoke { .. } | Op::Advance { .. } | Op::Test(_) => {
+                    return Ok(Some(&instruction.op));
+                }
+                Op::Copy { to, from } => slots.copy(to, from),
+                Op::Constant { to, ref value } => slots.to(to).set_to(value),
                 Op::Add { to, left, right } => {
-                    slots.set(to, Arithmetic::Add.apply(slots.number(left), slots.number(right))?.into())
+                    let sum = Arithmetic::Add.apply(slots.number(left), slots.number(right))?;
+                    slots.to(to).set_number(sum);
                 }
                 Op::Arithmetic { to, operator, left, right } => {
-                    slots.set(to, operator.apply(slots.number(left), slots.number(right))?.into())
+                    let result = operator.apply(slots.number(left), slots.number(right))?;
+                    slots.to(to).set_number(result);
                 }
                 Op::Jump { target } | Op::Loop { target, .. } => *pc = target,
                 Op::JumpIf { condition, when, target } => {
@@ -102,64 +129,54 @@ impl<'a, C: Code, S: Sink> Machine<'a, C, S> {
                 Op::Switch { row, ref targets, .. } => {
                     *pc = targets.get(slots.row(row) as usize).copied().unwrap_or(*pc)
                 }
-                Op::Call { to, function, ref arguments } => {
-                    return Ok(Transfer::Call {
-                        function,
-                        arguments: Arguments::Operands(arguments),
-                        result: Some(to),
-                    });
+                Op::Defer { to, function, ref captures } if captures.is_empty() => {
+                    slots.to(to).set_number(function.0.into())
                 }
-                Op::Return { value } => return Ok(Transfer::Return(slots.value(value))),
-                Op::Invoke { to, dice } => {
-                    if let Value::Dice(dice) = slots.at(dice) {
-                        return Ok(Transfer::Call {
-                            function: dice.function,
-                            arguments: Arguments::Captured(dice.clone()),
-                            result: Some(to),
-                        });
-                    }
+                // Two `dice` values that capture nothing fit in one number.
+                Op::Split { to, sides: [pass, fail] } => match (slots.at(pass), slots.at(fail)) {
+                    (&Value::Number(pass), &Value::Number(fail)) => slots.to(to).set_number(pass | fail << 32),
+                    (pass, fail) => slots.set(to, Value::list([pass.clone(), fail.clone()])),
+                },
+                Op::Side { to, split, side } => match slots.at(split) {
+                    &Value::Number(both) => slots.to(to).set_number((both >> (32 * side)) as u32 as i64),
+                    both => slots.set(to, both.items().get(side as usize).cloned().unwrap_or_default()),
+                },
+                Op::Roll { to, ref roll } if roll.computed.is_empty() && !roll.gives_faces => {
+                    slots.to(to).set_number(self.roll_term(&roll.term, false)?)
                 }
-                Op::Advance { .. } => {
-                    if let Some((function, arguments)) = self.advance()? {
-                        *pc -= 1;
-                        return Ok(Transfer::Call { function, arguments: Arguments::Held(arguments), result: None });
-                    }
-                }
-                Op::Test(_) => return Ok(Transfer::Pause(Pause::Test)),
-                Op::Roll { to, ref roll } => slots.set(to, self.roll(roll, &slots)?),
-                Op::Choose { to, table, .. } => slots.set(to, self.choose(table)?.into()),
+                Op::Choose { to, table, .. } => slots.to(to).set_number(self.choose(&program.tables[table])?),
                 Op::Find { to, table, key, how } => {
-                    slots.set(to, i64::from(self.find(table, key, how, &slots)?).into())
+                    let row = self.find(table, key, how, &slots)?;
+                    slots.to(to).set_number(row.into());
                 }
                 Op::RowValue { to, table, row } => {
-                    slots.set(to, self.program().tables[table].rows[slots.row(row) as usize].value.clone())
+                    let value = &program.tables[table].rows[slots.row(row) as usize].value;
+                    slots.to(to).set_to(value);
                 }
                 Op::Enter { table, row, key, how } => self.enter(table, slots.row(row), || slots.value(key), how),
                 Op::Leave { table, value } => self.leave(table, || slots.value(value)),
-                Op::Load { to, stat } => slots.set(to, self.load(stat)?),
-                Op::Store { stat, value, low, high } => self.store(
-                    stat,
-                    slots.value(value),
-                    slots.number_or(low, i64::MIN),
-                    slots.number_or(high, i64::MAX),
-                )?,
+                Op::Load { to, stat } => slots.to(to).set_to(self.load(stat)?),
+                Op::Store { stat, value, low, high } => {
+                    self.store(stat, value, [slots.number_or(low, i64::MIN), slots.number_or(high, i64::MAX)], &slots)?
+                }
                 Op::Has { to, condition, ref arguments } => {
-                    slots.set(to, Value::Bool(!self.matching(condition, arguments, &slots)?.is_empty()))
+                    let holds = self.has(condition, arguments, &slots)?;
+                    slots.to(to).set_bool(holds);
                 }
+                Op::Gain(ref gain) => self.gain(gain, &slots)?,
+                Op::Text { to, ref pieces, .. } => self.text_into(to, pieces, &mut slots)?,
                 Op::Say { ref pieces } => self.say(pieces, &slots)?,
-                Op::Note(ref note) => {
-                    if S::TRACES {
-                        self.note(note, &slots);
-                    }
-                }
-                ref rare => self.step(rare, &mut slots)?,
+                Op::Note(ref note) if S::TRACES => self.note(note, &slots),
+                Op::Note(_) => {}
+                ref rare => self.step(rare, Slots(slots.0))?,
             }
         }
     }
 
     /// The instructions that are not worth a place in the loop itself.
     #[inline(never)]
-    fn step(&mut self, op: &Op, slots: &mut Slots) -> Result<(), Diagnostic> {
+    fn step(&mut self, op: &Op, mut slots: Slots) -> Result<(), Diagnostic> {
+        let slots = &mut slots;
         let (to, value) = match *op {
             Op::Compare { to, comparison, left, right } => {
                 let (left, right) = (slots.value(left), slots.value(right));
@@ -167,19 +184,16 @@ impl<'a, C: Code, S: Sink> Machine<'a, C, S> {
                 (to, Value::Bool(comparison.holds(left.compare(&right))))
             }
             Op::Apply { to, builtin, ref inputs } => (to, self.apply(builtin, inputs, slots)?),
-            Op::Text { to, ref pieces, .. } => (to, Value::Text(self.text(pieces, slots)?)),
+            Op::Roll { to, ref roll } => (to, self.roll(roll, slots)?),
             Op::Push { list, item } => return self.push(list, item, slots),
             Op::Fail(ref failure) => return Err(self.failure(failure, slots)),
-            Op::Defer { to, function, ref captures } => {
-                (to, Value::Dice(Arc::new(Unrolled { function, captured: slots.values(captures) })))
-            }
+            Op::Defer { to, function, ref captures } => (to, Value::deferred(function, slots.values(captures))),
             Op::Extreme { to, dice, end } => (to, self.extreme(slots.at(dice), end)?.into()),
             Op::Pick { to, sides } => (to, self.pick(slots.number(sides))?.into()),
             Op::Said { to, text } => (to, Value::Bool(self.sink.has_said(&slots.value(text).text()))),
             Op::Reached { to, watch } => (to, Value::Bool(self.party.world.reached >> watch & 1 == 1)),
             Op::Held { .. }
             | Op::TimeLeft { .. }
-            | Op::Gain(_)
             | Op::Lose { .. }
             | Op::Who { .. }
             | Op::Become { .. }
@@ -198,7 +212,7 @@ impl<'a, C: Code, S: Sink> Machine<'a, C, S> {
         match op {
             Op::Call { function, .. } => self.code.function(*function).effects.contains(Effects::ROLLS),
             Op::Invoke { .. } | Op::Advance { .. } => true,
-            Op::Loop { kind, .. } => self.pauses_at_loops || *kind == LoopKind::Reroll,
+            Op::Loop { kind, .. } => self.scratch.pauses_at_loops || *kind == LoopKind::Reroll,
             op => op.is_chance(),
         }
     }
@@ -234,7 +248,7 @@ impl<'a, C: Code, S: Sink> Machine<'a, C, S> {
 
     #[inline(always)]
     pub(super) fn spend(&mut self, steps: u64) -> Result<(), Diagnostic> {
-        self.steps_left = self.steps_left.checked_sub(steps).ok_or_else(out_of_steps)?;
+        self.scratch.steps_left = self.scratch.steps_left.checked_sub(steps).ok_or_else(out_of_steps)?;
         Ok(())
     }
 
@@ -243,22 +257,6 @@ impl<'a, C: Code, S: Sink> Machine<'a, C, S> {
     pub(super) fn spend_on(&mut self, bytes: usize) -> Result<(), Diagnostic> {
         self.spend(bytes as u64 / 10)
     }
-}
-
-#[inline(always)]
-fn pass(arguments: Arguments, stack: &mut Stack, caller: usize, callee: usize, slots: usize) {
-    let values: &[Value] = match &arguments {
-        Arguments::Operands(operands) => {
-            stack.reach(callee + slots.max(operands.len()));
-            let (below, own) = stack.slots.split_at_mut(callee);
-            let callers = Slots(&mut below[caller..]);
-            return own.iter_mut().zip(*operands).for_each(|(slot, &operand)| slot.replace(callers.value(operand)));
-        }
-        Arguments::Captured(dice) => &dice.captured,
-        Arguments::Held(arguments) => arguments,
-    };
-    stack.reach(callee + slots.max(values.len()));
-    stack.slots[callee..callee + values.len()].clone_from_slice(values);
 }
 
 #[cold]

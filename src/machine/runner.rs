@@ -2,11 +2,11 @@
 
 use ecow::EcoVec;
 
-use super::{Machine, Member, Party, Pause, Scratch, Silent, Sink, Stack, Surveyor, World, locate};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use super::{Code, Frame, Machine, Member, Party, Pause, Scratch, Silent, Sink, Stack, Surveyor, World, locate};
+use crate::diagnostic::{self, Diagnostic, Span};
 use crate::dice::Roller;
 use crate::limits::{REPEATS, STEPS};
-use crate::program::{Effects, FunctionId, Program, Script, Value};
+use crate::program::{Effects, FunctionId, Pc, Program, Script, Value};
 
 /// The functions of one command, and how they are to be run.
 #[derive(Debug, Clone)]
@@ -25,8 +25,8 @@ pub struct Plan {
     pub span: Span,
 }
 
+/// The command's value is left with the [`Runner`].
 pub struct Performed {
-    pub value: Value,
     /// How often the command ran to its end.
     pub times: u64,
     /// What refused a repeat, and so ended the repeating.
@@ -48,8 +48,12 @@ impl Plan {
     }
 
     pub fn never_holds(&self) -> Diagnostic {
-        Diagnostic::new(Code::TooManySteps, self.span, "`--until` still does not hold after 100,000 repeats of this")
-            .help("Check that the command can make it true, or set an end with `--times`.")
+        Diagnostic::new(
+            diagnostic::Code::TooManySteps,
+            self.span,
+            "`--until` still does not hold after 100,000 repeats of this",
+        )
+        .help("Check that the command can make it true, or set an end with `--times`.")
     }
 }
 
@@ -62,8 +66,6 @@ pub struct Runner {
     surveyor: Surveyor,
     pub stack: Stack,
     scratch: Scratch,
-    steps_left: u64,
-    said: usize,
     /// The world before the command, and before its latest repeat.
     saved: [World; 2],
 }
@@ -71,23 +73,13 @@ pub struct Runner {
 impl Runner {
     pub fn new(roller: Roller, surveyor: Surveyor) -> Self {
         let (stack, scratch, saved) = Default::default();
-        Self {
-            roller,
-            max_steps: STEPS,
-            keeps_faces: false,
-            surveyor,
-            stack,
-            scratch,
-            steps_left: STEPS,
-            said: 0,
-            saved,
-        }
+        Self { roller, max_steps: STEPS, keeps_faces: false, surveyor, stack, scratch, saved }
     }
 
     /// Gives the next command its full allowance of steps and output.
     #[inline]
     pub fn refill(&mut self) {
-        (self.steps_left, self.said) = (self.max_steps, 0);
+        (self.scratch.steps_left, self.scratch.said) = (self.max_steps, 0);
     }
 
     /// Runs a plan. If it fails, the party is left as it was.
@@ -110,11 +102,19 @@ impl Runner {
         }
         let current = party.world.current;
         self.refill();
-        let value = self
-            .call(script, plan.command, &[], party, sink)
-            .and_then(|value| self.used_every_face(plan).map(|()| value));
-        let value = value.inspect_err(|_| (party.world.current, party.world.resolving) = (current, vec![]))?;
-        Ok(Performed { value, times: 1, refusal: None })
+        if let Err(failure) =
+            self.enter(script, plan.command, &[], party, sink).and_then(|()| self.used_every_face(plan))
+        {
+            (party.world.current, party.world.resolving) = (current, vec![]);
+            return Err(failure);
+        }
+        Ok(Performed { times: 1, refusal: None })
+    }
+
+    /// The value of the latest command or call.
+    #[inline(always)]
+    pub fn take_value(&mut self) -> Value {
+        self.stack.result.take()
     }
 
     #[inline(never)]
@@ -134,7 +134,7 @@ impl Runner {
         })
     }
 
-    pub fn set_up(
+    fn set_up(
         &mut self,
         script: &Script,
         plan: &Plan,
@@ -152,85 +152,102 @@ impl Runner {
     /// Runs the command as often as the plan says. A failure leaves the party half changed.
     pub fn repeat(
         &mut self,
-        script: &Script,
+        code: &impl Code,
         plan: &Plan,
         party: &mut Party,
         sink: &mut impl Sink,
     ) -> Result<Performed, Diagnostic> {
-        let may_refuse = script.function(plan.command).effects.contains(Effects::REFUSES);
-        let mut performed = Performed { value: Value::Nothing, times: 0, refusal: None };
+        let (may_refuse, most) =
+            (code.script().function(plan.command).effects.contains(Effects::REFUSES), plan.most_times());
         self.refill();
-        while performed.times < plan.most_times() {
-            let may_undo = may_refuse && performed.times > 0;
+        self.stack.result.clear();
+        for times in 0..most {
+            let may_undo = may_refuse && times > 0;
             if may_undo {
                 self.saved[1].clone_from(&party.world);
             }
-            let mark = sink.begin_repeat(performed.times + 1, plan.most_times());
-            match self.call(script, plan.command, &[], party, sink) {
-                Ok(value) => (performed.value, performed.times) = (value, performed.times + 1),
-                Err(refusal) if may_undo && refusal.code == Code::Refused => {
-                    party.world.clone_from(&self.saved[1]);
-                    sink.undo_to(mark);
-                    return Ok(Performed { refusal: Some(refusal), ..performed });
+            let mark = sink.begin_repeat(times + 1, most);
+            if let Err(failure) = self.enter(code, plan.command, &[], party, sink) {
+                if !may_undo || failure.code != diagnostic::Code::Refused {
+                    return Err(failure);
                 }
-                Err(failure) => return Err(failure),
+                party.world.clone_from(&self.saved[1]);
+                sink.undo_to(mark);
+                return Ok(Performed { times, refusal: Some(failure) });
             }
-            if let Some(until) = plan.until
-                && self.ask(script, plan, until, std::slice::from_ref(&performed.value), party)? == Value::Bool(true)
-            {
-                return Ok(performed);
+            if plan.until.map_or(Ok(false), |until| self.holds(code, plan, until, party))? {
+                return Ok(Performed { times: times + 1, refusal: None });
             }
         }
-        if plan.until.is_some() && plan.times.is_none() { Err(plan.never_holds()) } else { Ok(performed) }
+        if plan.until.is_some() && plan.times.is_none() {
+            Err(plan.never_holds())
+        } else {
+            Ok(Performed { times: most, refusal: None })
+        }
     }
 
-    /// Answers a question about the plan's subject.
-    pub fn ask(
+    /// Asks `until` about the plan's subject.
+    fn holds(
         &mut self,
-        script: &Script,
+        code: &impl Code,
         plan: &Plan,
-        question: FunctionId,
-        arguments: &[Value],
+        until: FunctionId,
         party: &mut Party,
-    ) -> Result<Value, Diagnostic> {
-        let current = party.world.current;
+    ) -> Result<bool, Diagnostic> {
+        let (current, value) = (party.world.current, self.take_value());
         party.world.current = plan.subject.unwrap_or(current);
-        let answer = self.call(script, question, arguments, party, &mut Silent);
-        party.world.current = current;
-        answer
+        let holds = self.call(code, until, std::slice::from_ref(&value), party, &mut Silent)?;
+        (party.world.current, self.stack.result) = (current, value);
+        Ok(holds == Value::Bool(true))
     }
 
     #[inline(always)]
     pub fn call(
         &mut self,
-        script: &Script,
+        code: &impl Code,
         function: FunctionId,
         arguments: &[Value],
         party: &mut Party,
         sink: &mut impl Sink,
     ) -> Result<Value, Diagnostic> {
-        self.stack.start(function, arguments);
-        Ok(if let Pause::Done(value) = self.resume(script, party, sink)? { value } else { Value::Nothing })
+        self.enter(code, function, arguments, party, sink).map(|()| self.take_value())
     }
 
-    /// Runs on from wherever the stack stands.
-    #[inline]
-    pub fn resume(&mut self, script: &Script, party: &mut Party, sink: &mut impl Sink) -> Result<Pause, Diagnostic> {
-        let Self { roller, scratch, surveyor, steps_left, said, .. } = self;
-        let mut machine = Machine {
-            code: script,
-            party,
-            roller,
-            sink,
-            scratch,
-            surveyor: *surveyor,
-            steps_left: *steps_left,
-            said: *said,
-            pauses_at_loops: false,
-        };
-        let pause = machine.run(&mut self.stack, false);
-        (self.steps_left, self.said) = (machine.steps_left, machine.said);
-        pause.map_err(|failure| locate(failure, &self.stack.frames, script))
+    /// Runs a function, and leaves its value on the stack.
+    #[inline(always)]
+    pub fn enter(
+        &mut self,
+        code: &impl Code,
+        function: FunctionId,
+        arguments: &[Value],
+        party: &mut Party,
+        sink: &mut impl Sink,
+    ) -> Result<(), Diagnostic> {
+        self.stack.start(function, arguments);
+        self.run(code, (function, 0), party, sink).map(drop)
+    }
+
+    /// Runs a test on from the step that it paused at.
+    pub fn resume(&mut self, code: &impl Code, party: &mut Party, sink: &mut impl Sink) -> Result<Pause, Diagnostic> {
+        let frame = self.stack.frames.pop().unwrap_or_default();
+        self.run(code, (frame.function, frame.pc), party, sink)
+    }
+
+    #[inline(never)]
+    fn run(
+        &mut self,
+        code: &impl Code,
+        (function, pc): (FunctionId, Pc),
+        party: &mut Party,
+        sink: &mut impl Sink,
+    ) -> Result<Pause, Diagnostic> {
+        let Self { roller, scratch, surveyor, stack, .. } = self;
+        let pause = Machine { code, party, roller, sink, scratch, surveyor }.run(
+            stack,
+            Frame { function, pc, ..Frame::default() },
+            false,
+        );
+        pause.map_err(|failure| locate(failure, &self.stack.frames, code))
     }
 
     #[inline(always)]

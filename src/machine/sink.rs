@@ -37,10 +37,25 @@ pub struct Silent;
 impl Sink for Silent {}
 
 /// Keeps what is said and, if it `TRACES`, the other events too.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Recorder<const TRACES: bool> {
     pub events: Vec<Event>,
     traced_bytes: usize,
+}
+
+impl<const TRACES: bool> Default for Recorder<TRACES> {
+    #[inline(always)]
+    fn default() -> Self {
+        Self { events: Vec::with_capacity(if TRACES { 4 } else { 0 }), traced_bytes: 0 }
+    }
+}
+
+impl<const TRACES: bool> Recorder<TRACES> {
+    #[cold]
+    fn truncate(&mut self) {
+        self.events.pop();
+        self.events.push(Event::Truncated);
+    }
 }
 
 impl<const TRACES: bool> Sink for Recorder<TRACES> {
@@ -49,11 +64,13 @@ impl<const TRACES: bool> Sink for Recorder<TRACES> {
 
     #[inline(always)]
     fn event(&mut self, event: Event) {
-        if matches!(event, Event::Said { .. }) {
+        let is_said = matches!(event, Event::Said { .. });
+        if is_said || self.traced_bytes <= VALUE_BYTES {
+            self.traced_bytes += if is_said { 0 } else { event.size() };
             self.events.push(event);
-        } else if self.traced_bytes <= VALUE_BYTES {
-            self.traced_bytes += event.size();
-            self.events.push(if self.traced_bytes <= VALUE_BYTES { event } else { Event::Truncated });
+            if !is_said && self.traced_bytes > VALUE_BYTES {
+                self.truncate();
+            }
         }
     }
 

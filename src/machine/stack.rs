@@ -7,6 +7,8 @@ pub struct Stack {
     pub frames: Vec<Frame>,
     /// May run on past the top frame. Code writes a slot before reading it, so stale values do no harm.
     pub slots: Vec<Value>,
+    /// What the bottom frame returned.
+    pub result: Value,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -21,15 +23,13 @@ pub struct Frame {
 }
 
 impl Stack {
-    /// Makes this the start of a call to `function`.
-    #[inline]
-    pub fn start(&mut self, function: FunctionId, arguments: &[Value]) {
+    /// Empties the stack, and gives the frame of a call to `function`.
+    #[inline(always)]
+    pub fn start(&mut self, function: FunctionId, arguments: &[Value]) -> Frame {
         self.frames.clear();
-        self.frames.push(Frame { function, ..Frame::default() });
-        if !arguments.is_empty() {
-            self.reach(arguments.len());
-            self.slots[..arguments.len()].clone_from_slice(arguments);
-        }
+        self.reach(arguments.len());
+        self.slots.iter_mut().zip(arguments).for_each(|(slot, argument)| slot.set_to(argument));
+        Frame { function, ..Frame::default() }
     }
 
     /// Makes sure that there are this many slots.
@@ -74,10 +74,12 @@ impl Slots<'_> {
 
     #[inline(always)]
     pub fn number_or(&self, operand: Operand, default: i64) -> i64 {
-        match operand {
-            Operand::Slot(slot) => self.at(slot).as_number().unwrap_or(default),
-            Operand::Number(number) => number.into(),
-            _ => default,
+        if let Operand::Slot(slot) = operand {
+            self.at(slot).as_number().unwrap_or(default)
+        } else if let Operand::Number(number) = operand {
+            number.into()
+        } else {
+            default
         }
     }
 
@@ -101,19 +103,92 @@ impl Slots<'_> {
     }
 
     #[inline(always)]
+    pub fn to(&mut self, slot: Slot) -> &mut Value {
+        &mut self.0[slot as usize]
+    }
+
     pub fn set(&mut self, slot: Slot, value: Value) {
-        self.0[slot as usize].replace(value);
+        *self.to(slot) = value;
+    }
+
+    /// Writes an operand's value to a place outside this frame.
+    #[inline(always)]
+    pub fn copy_out(&self, from: Operand, to: &mut Value) {
+        match from {
+            Operand::Slot(slot) => to.set_to(self.at(slot)),
+            Operand::Number(number) => to.set_number(number.into()),
+            Operand::Bool(holds) => to.set_bool(holds),
+            Operand::Nothing => to.clear(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn copy(&mut self, to: Slot, from: Operand) {
+        match from {
+            Operand::Slot(from) => {
+                if let Ok([to, from]) = self.0.get_disjoint_mut([to as usize, from as usize]) {
+                    to.set_to(from);
+                }
+            }
+            _ => Slots(&mut []).copy_out(from, self.to(to)),
+        }
     }
 }
 
+// The machine writes values in place, part by part. Moving a whole value that was just written in
+// parts stalls the processor for longer than most instructions take.
 impl Value {
-    /// Assigns, without a call to drop the old value where it owns nothing.
     #[inline(always)]
-    pub(crate) fn replace(&mut self, value: Value) {
-        if matches!(self, Value::Nothing | Value::Number(_) | Value::Bool(_)) {
-            std::mem::forget(std::mem::replace(self, value));
-        } else {
-            *self = value;
+    pub(crate) fn clear(&mut self) {
+        self.put(|| Value::Nothing);
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_number(&mut self, number: i64) {
+        self.put(|| Value::Number(number));
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_bool(&mut self, holds: bool) {
+        self.put(|| Value::Bool(holds));
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_to(&mut self, other: &Value) {
+        match other {
+            Value::Number(number) => self.set_number(*number),
+            Value::Text(text) => self.put(|| Value::Text(text.clone())),
+            _ => self.set_to_other(other),
         }
+    }
+
+    #[inline(never)]
+    fn set_to_other(&mut self, other: &Value) {
+        match other {
+            Value::Bool(holds) => self.set_bool(*holds),
+            Value::Nothing => self.clear(),
+            _ => *self = other.clone(),
+        }
+    }
+
+    /// Moves the value out, and may leave a copy.
+    #[inline(always)]
+    pub(crate) fn take(&mut self) -> Value {
+        if let Value::Number(number) = self { Value::Number(*number) } else { std::mem::take(self) }
+    }
+
+    #[inline(always)]
+    pub(super) fn put(&mut self, value: impl FnOnce() -> Value) {
+        #[inline(never)]
+        fn release(value: &mut Value) {
+            match value {
+                Value::Text(text) => *text = ecow::EcoString::new(),
+                other => *other = Value::Nothing,
+            }
+        }
+        if !matches!(self, Value::Nothing | Value::Number(_) | Value::Bool(_)) {
+            release(self);
+        }
+        std::mem::forget(std::mem::replace(self, value()));
     }
 }

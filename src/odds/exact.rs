@@ -263,7 +263,8 @@ impl<'i, C: Count> Solver<'i, C> {
             values: readers.iter().copied().chain(matches!(reading, Reading::Value).then_some(plan.command)).collect(),
             feeds: readers.iter().map(|&reader| (plan.command, reader)).collect(),
             risks,
-            table,
+            tables: table.as_slice(),
+            rolls: false,
             everything: !self.optimises,
         };
         let reach = self.reach(plan, reading);

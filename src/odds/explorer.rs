@@ -275,7 +275,7 @@ impl<'a, C: Count> Explorer<'a, C> {
         for (value, own) in &rolled.outcomes {
             self.load(call.function, pc, state, state.world);
             self.stack.frames[0].pc += 1;
-            self.stack.slots[to].replace(value.clone());
+            self.stack.slots[to].set_to(value);
             self.go_on(call, chance.times(own))?;
         }
         Ok(())
@@ -315,7 +315,7 @@ impl<'a, C: Count> Explorer<'a, C> {
         for ((world, value), own) in &called.ends {
             self.load(call.function, pc, state, *world);
             self.stack.frames[0].pc = caller.pc;
-            callee.result.into_iter().for_each(|slot| self.stack.slots[slot as usize].replace(value.clone()));
+            callee.result.into_iter().for_each(|slot| self.stack.slots[slot as usize].set_to(value));
             self.go_on(call, chance.times(own))?;
         }
         Ok(())
@@ -328,23 +328,14 @@ impl<'a, C: Count> Explorer<'a, C> {
     }
 
     fn run(&mut self, resumed: bool, pauses_at_loops: bool) -> Result<Result<Pause, Diagnostic>, TooLarge> {
-        let Settings { max_steps, surveyor, .. } = self.settings;
-        let (party, roller, scratch) = (&mut self.party, &mut self.roller, &mut self.scratch);
-        let mut machine = Machine {
-            code: self.slice,
-            party,
-            roller,
-            sink: &mut self.entered,
-            scratch,
-            surveyor,
-            steps_left: max_steps,
-            said: 0,
-            pauses_at_loops,
-        };
-        let pause = machine.run(&mut self.stack, resumed);
-        self.budget.spend(
-            120 + (max_steps - machine.steps_left).saturating_mul(10) + 4 * self.party.world.stats.len() as u64,
-        )?;
+        let (max_steps, surveyor) = (self.settings.max_steps, &self.settings.surveyor);
+        (self.scratch.steps_left, self.scratch.pauses_at_loops) = (max_steps, pauses_at_loops);
+        let (party, roller, sink, scratch) = (&mut self.party, &mut self.roller, &mut self.entered, &mut self.scratch);
+        let frame = self.stack.frames.pop().unwrap_or_default();
+        let pause =
+            Machine { code: self.slice, party, roller, sink, scratch, surveyor }.run(&mut self.stack, frame, resumed);
+        let steps = max_steps - self.scratch.steps_left;
+        self.budget.spend(120 + steps.saturating_mul(10) + 4 * self.party.world.stats.len() as u64)?;
         Ok(pause)
     }
 
@@ -361,7 +352,8 @@ impl<'a, C: Count> Explorer<'a, C> {
                 self.fail(call, failure, chance);
                 return Ok(());
             }
-            Ok(Pause::Done(value)) => {
+            Ok(Pause::Done) => {
+                let value = self.stack.result.take();
                 let (known, bytes) = (call.ends.len(), 140 + value.size() + chance.cost() as usize);
                 call.ends.add((self.world_id()?, value), chance);
                 bytes * (call.ends.len() - known)
@@ -415,7 +407,7 @@ impl<'a, C: Count> Explorer<'a, C> {
             .needs(function)
             .live_slots(pc)
             .zip(&state.values)
-            .for_each(|(slot, value)| self.stack.slots[slot].replace(value.clone()));
+            .for_each(|(slot, value)| self.stack.slots[slot].set_to(value));
     }
 
     /// The id of the world that the machine has left.

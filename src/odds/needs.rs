@@ -17,8 +17,10 @@ pub struct Criteria<'a> {
     pub feeds: Vec<(FunctionId, FunctionId)>,
     /// Instructions that must run wherever they would, since they may fail.
     pub risks: &'a [Site],
-    /// A table whose rows are asked about.
-    pub table: Option<TableId>,
+    /// The tables whose rows are asked about.
+    pub tables: &'a [TableId],
+    /// Keeps every roll, so that one seed gives the same faces as it does in the whole script.
+    pub rolls: bool,
     /// Keeps everything. For checking that slicing changes no answer.
     pub everything: bool,
 }
@@ -88,6 +90,7 @@ pub struct Needs<'a> {
     script: &'a Script,
     reach: &'a Reach<'a>,
     everything: bool,
+    rolls: bool,
     pub functions: FxHashMap<FunctionId, FunctionNeeds>,
     pub followed: Followed,
     /// Whether some `dice` value is rolled for its total, or has an effect.
@@ -109,6 +112,7 @@ impl<'a> Needs<'a> {
             script,
             reach,
             everything: criteria.everything,
+            rolls: criteria.rolls,
             functions,
             followed,
             dice_totals: false,
@@ -133,7 +137,7 @@ impl<'a> Needs<'a> {
                 .entry(*id)
                 .and_modify(|function| (function.needed[*pc as usize], function.effect) = (true, true));
         }
-        needs.followed.entered.extend(criteria.table);
+        needs.followed.entered.extend(criteria.tables);
         let mut order: Vec<_> = reach.functions.iter().collect();
         while std::mem::take(&mut needs.changed) {
             budget.spend(30 * words as u64)?;
@@ -259,7 +263,7 @@ impl<'a> Needs<'a> {
         let followed = &self.followed;
         match op {
             Op::Say { .. } | Op::Note(_) | Op::Jump { .. } => false,
-            _ if self.everything => true,
+            _ if self.everything || self.rolls && op.is_chance() => true,
             Op::Store { stat, .. } => followed.stats.contains(stat),
             Op::Gain(gain) => followed.conditions.contains_key(&gain.condition),
             Op::Lose { condition, .. } => followed.conditions.contains_key(condition),

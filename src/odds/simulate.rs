@@ -8,6 +8,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::answer::{Interval, Z, as_figure};
 use super::inquiry::{Inquiry, Measure, Reading};
+use super::pruned::Pruned;
 use super::{Answer, Likelihood, Odds, SURVEYOR, Stop, ValueOdds};
 use crate::diagnostic::{Code, Diagnostic, Report, Span};
 use crate::dice::Roller;
@@ -22,7 +23,8 @@ const LISTED_BYTES: usize = 16 << 20;
 
 /// `progress` is told of each batch of trials as it ends.
 pub fn simulate(inquiry: &Inquiry, trials: u64, seed: u64, progress: &(dyn Fn(u64) + Sync)) -> Result<Odds, Report> {
-    let simulation = Simulation::new(inquiry, seed);
+    let code = Pruned::new(inquiry).map_err(|too_large| inquiry.script.sources.report(too_large))?;
+    let simulation = Simulation::new(inquiry, code, seed);
     let (mut total, blocks) = (Counts::new(simulation.measures.len()), trials.div_ceil(BLOCK));
     let mut rows = vec![0; simulation.row_count];
     for wave in (0..blocks).step_by(WAVE as usize) {
@@ -59,6 +61,7 @@ pub fn simulate(inquiry: &Inquiry, trials: u64, seed: u64, progress: &(dyn Fn(u6
 
 struct Simulation<'i> {
     inquiry: &'i Inquiry,
+    code: Pruned<'i>,
     seed: u64,
     measures: Vec<&'i Measure>,
     /// Already set up, if that takes no dice.
@@ -76,7 +79,7 @@ struct Worker<'s> {
 }
 
 impl<'i> Simulation<'i> {
-    fn new(inquiry: &'i Inquiry, seed: u64) -> Self {
+    fn new(inquiry: &'i Inquiry, code: Pruned<'i>, seed: u64) -> Self {
         let (tables, mut row_count) = (&inquiry.script.program.tables, 0);
         let mut first_rows = vec![None; tables.len()];
         for &table in &inquiry.tables {
@@ -84,13 +87,21 @@ impl<'i> Simulation<'i> {
             row_count += tables[table].rows.len();
         }
         let measures = inquiry.measures.iter().chain(&inquiry.times).collect();
-        let mut simulation =
-            Self { inquiry, seed, measures, start: inquiry.start.clone(), is_set_up: false, first_rows, row_count };
+        let mut simulation = Self {
+            inquiry,
+            code,
+            seed,
+            measures,
+            start: inquiry.start.clone(),
+            is_set_up: false,
+            first_rows,
+            row_count,
+        };
         let Worker { mut runner, mut party, mut rows } = simulation.worker();
         let is_steady = |setup| !inquiry.script.function(setup).effects.contains(Effects::ROLLS);
         if inquiry.plan.setup.is_none_or(|setup| {
             is_steady(setup)
-                && runner.call(&inquiry.script, setup, &[], &mut party, &mut rows).is_ok()
+                && runner.call(&simulation.code, setup, &[], &mut party, &mut rows).is_ok()
                 && rows.in_trial.is_empty()
         }) {
             (simulation.start, simulation.is_set_up) = (party, true);
@@ -140,24 +151,22 @@ impl<'i> Simulation<'i> {
         party.world.clone_from(&self.start.world);
         if let Some(setup) = plan.setup.filter(|_| !self.is_set_up) {
             runner.refill();
-            runner.call(script, setup, &[], party, rows)?;
+            runner.call(&self.code, setup, &[], party, rows)?;
         }
-        let performed = runner.repeat(script, plan, party, rows)?;
-        let (given, mut failed) = ([performed.value, Value::Number(performed.times as i64)], None);
+        let performed = runner.repeat(&self.code, plan, party, rows)?;
+        let (given, mut failed) = ([runner.take_value(), Value::Number(performed.times as i64)], None);
         for (index, measure) in self.measures.iter().enumerate() {
-            let value = match measure.reading {
-                Reading::Question { function, who, .. } => {
-                    let mut copy = script.function(function).effects.contains(Effects::CHANGES).then(|| party.clone());
-                    let asked = copy.as_mut().unwrap_or(party);
-                    asked.world.current = who;
-                    runner.refill();
-                    runner.call(script, function, &given, asked, &mut Silent)
-                }
-                Reading::Times => Ok(given[1].clone()),
-                _ => Ok(given[0].clone()),
+            let (Reading::Question { function, who, .. }, counts) = (measure.reading, &mut counts.values[index]) else {
+                counts.values[index].add(&given[usize::from(matches!(measure.reading, Reading::Times))], 1);
+                continue;
             };
-            match value {
-                Ok(value) => counts.values[index].add(value, 1),
+            let mut copy =
+                script.function(function).effects.contains(Effects::CHANGES).then(|| Box::new(party.clone()));
+            let asked = copy.as_deref_mut().unwrap_or(party);
+            asked.world.current = who;
+            runner.refill();
+            match runner.enter(&self.code, function, &given, asked, &mut Silent) {
+                Ok(()) => counts.add(&runner.stack.result, 1),
                 Err(failure) => failed = failed.or(Some(failure)),
             }
         }
@@ -236,7 +245,7 @@ impl Counts {
     fn add(&mut self, other: Counts) {
         for (own, others) in self.values.iter_mut().zip(other.values) {
             own.unlisted.merge(&others.unlisted);
-            others.listed.into_iter().for_each(|(value, count)| own.add(value, count));
+            others.listed.into_iter().for_each(|(value, count)| own.add(&value, count));
         }
         other
             .failures
@@ -273,19 +282,19 @@ impl Moments {
 
 impl ValueCounts {
     #[inline]
-    fn add(&mut self, value: Value, count: u64) {
+    fn add(&mut self, value: &Value, count: u64) {
         // Most answers have a handful of values, and looking through them beats hashing.
         let known = if self.listed.len() <= 2 {
-            self.listed.iter_mut().find(|(own, _)| **own == value).map(|(_, count)| count)
+            self.listed.iter_mut().find(|(own, _)| *own == value).map(|(_, count)| count)
         } else {
-            self.listed.get_mut(&value)
+            self.listed.get_mut(value)
         };
         match known {
             Some(known) => *known += count,
-            None if self.bytes > LISTED_BYTES => self.unlisted.add(&value, count),
+            None if self.bytes > LISTED_BYTES => self.unlisted.add(value, count),
             None => {
                 self.bytes += 100 + value.size();
-                self.listed.insert(value, count);
+                self.listed.insert(value.clone(), count);
             }
         }
     }

@@ -31,6 +31,7 @@ impl Op {
             | Op::Lose { arguments: many, .. } => read(many),
             Op::Switch { row: one, .. }
             | Op::Invoke { dice: one, .. }
+            | Op::Side { split: one, .. }
             | Op::Extreme { dice: one, .. }
             | Op::Choose { drawn: Some(one), .. }
             | Op::RowValue { row: one, .. }
@@ -38,6 +39,7 @@ impl Op {
             | Op::TakeCard { face: one, .. } => read(&[slot(one)]),
             Op::Text { pieces, .. } | Op::Say { pieces } => pieces.iter().for_each(|piece| read(&[piece.operand()])),
             Op::Fail(failure) => failure.message.iter().chain(&failure.help).for_each(|piece| read(&[piece.operand()])),
+            Op::Split { sides, .. } => read(&sides.map(Operand::Slot)),
             Op::Push { list, item } => read(&[slot(list), *item]),
             Op::Mark { set: drawn, row } | Op::IsRepeat { row, drawn, .. } => read(&[slot(drawn), slot(row)]),
             Op::Roll { roll, .. } => roll.computed.iter().for_each(|(_, part)| read(&[*part])),
@@ -64,6 +66,8 @@ impl Op {
             | Op::Call { to, .. }
             | Op::Defer { to, .. }
             | Op::Invoke { to, .. }
+            | Op::Split { to, .. }
+            | Op::Side { to, .. }
             | Op::Extreme { to, .. }
             | Op::Roll { to, .. }
             | Op::Pick { to, .. }

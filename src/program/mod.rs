@@ -17,7 +17,7 @@ pub use op::*;
 pub use script::{Runs, Script};
 pub use table::{Row, RowSpan, Table, TableDie, TableKind};
 pub use types::Type;
-pub use value::{RowValue, Unrolled, Value};
+pub use value::{RowValue, Value};
 
 use crate::diagnostic::Span;
 

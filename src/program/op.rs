@@ -109,6 +109,17 @@ pub enum Op {
         function: FunctionId,
         captures: Box<[Operand]>,
     },
+    /// Makes a `split` value of two `dice` values.
+    Split {
+        to: Slot,
+        sides: [Slot; 2],
+    },
+    /// A side of a `split` value: 0 or 1.
+    Side {
+        to: Slot,
+        split: Slot,
+        side: u32,
+    },
     /// Rolls a `dice` value.
     Invoke {
         to: Slot,

@@ -42,8 +42,8 @@ pub struct RowValue {
 /// The code of a `dice` argument, and the values that its names had at the call.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Unrolled {
-    pub(crate) function: FunctionId,
-    pub(crate) captured: Vec<Value>,
+    function: FunctionId,
+    captured: Vec<Value>,
 }
 
 impl Value {
@@ -71,6 +71,26 @@ impl Value {
 
     pub(crate) fn list(items: impl IntoIterator<Item = Value>) -> Self {
         Value::List(items.into_iter().collect())
+    }
+
+    /// A `dice` value. One that captures nothing is just its function's number, which needs no memory.
+    #[inline]
+    pub(crate) fn deferred(function: FunctionId, captured: Vec<Value>) -> Self {
+        if captured.is_empty() {
+            Value::Number(function.0.into())
+        } else {
+            Value::Dice(Arc::new(Unrolled { function, captured }))
+        }
+    }
+
+    /// The function and the captured values of a `dice` value.
+    #[inline(always)]
+    pub(crate) fn as_deferred(&self) -> (FunctionId, &[Value]) {
+        if let Value::Dice(dice) = self {
+            (dice.function, &dice.captured)
+        } else {
+            (FunctionId(self.number() as u32), &[])
+        }
     }
 
     /// The order of values of one type, in which texts ignore case.
