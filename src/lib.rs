@@ -42,7 +42,7 @@ mod syntax;
 mod words;
 
 pub use compile::{CommandText, Header, Loader, Location, Unreadable};
-pub use diagnostic::{Code, Diagnostic, Place, Report, decode};
+pub use diagnostic::{Code, Diagnostic, Example, Explanation, Place, Report, decode};
 pub use dice::{Die, Face, Fate, RolledDie, Roller, Term};
 pub use game::*;
 pub use machine::{Duration, Event, SumTerm};

@@ -37,7 +37,12 @@ impl<C: Code, S: Sink> Machine<'_, C, S> {
         if low > high {
             return Err(self.bounds_cross(stat, low, high));
         }
-        match value.slot().and_then(|slot| slots.at(slot).as_number()).filter(|_| !S::TRACES) {
+        let number = match value {
+            Operand::Slot(slot) => slots.at(slot).as_number(),
+            Operand::Number(number) => Some(number.into()),
+            _ => None,
+        };
+        match number.filter(|_| !S::TRACES) {
             Some(number) => self.party.world.stats[place].set_number(number.clamp(low, high)),
             None => self.store_any(stat, place, slots.value(value), [low, high]),
         }

@@ -22,7 +22,7 @@ pub use stack::{Frame, Slots, Stack};
 
 use crate::diagnostic::Diagnostic;
 use crate::dice::{Pool, Roller};
-use crate::program::{Function, FunctionId, Program, Runs, Script, TableId, Value};
+use crate::program::{Function, FunctionId, Pc, Program, Runs, Script, TableId, Value};
 
 /// Where the machine finds its code: a whole script, or the slice of one that a question needs.
 pub trait Code {
@@ -89,6 +89,8 @@ pub struct Scratch {
     pub said: usize,
     /// When forking, whether to pause at the end of each round of a loop.
     pub pauses_at_loops: bool,
+    /// When forking, one more instruction of the bottom frame to pause at.
+    pub pauses_at: Option<Pc>,
     pool: Pool,
     text: String,
     inputs: Vec<Value>,

@@ -96,7 +96,11 @@ impl<'a, C: Code, S: Sink> Machine<'a, C, S> {
         let (code, program) = (&function.code[..], self.program());
         loop {
             let instruction = &code[*pc as usize];
-            if C::FORKS && !std::mem::take(&mut resumed) && at_bottom && self.forks_at(&instruction.op) {
+            if C::FORKS
+                && !std::mem::take(&mut resumed)
+                && at_bottom
+                && (self.forks_at(&instruction.op) || self.scratch.pauses_at == Some(*pc))
+            {
                 return Ok(None);
             }
             *pc += 1;

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::checks::{Check, check_of};
 use super::forks::Forks;
 use super::reach::Site;
 use super::slice::Slice;
@@ -61,6 +62,7 @@ pub struct Explorer<'a, C> {
     pub widest: (usize, Span),
     /// Each call's outcomes, and how likely the call was taken to be when they were worked out.
     memo: FxHashMap<(FunctionId, State), (f64, Rc<Outcomes<C>>)>,
+    checks: FxHashMap<Site, Option<Check>>,
     bytes: usize,
     depth: usize,
     // What the machine works on. `loaded` is the world that `party` holds, if that is unchanged.
@@ -105,7 +107,7 @@ impl<'a, C: Count> Explorer<'a, C> {
     pub fn new(slice: &'a Slice, start: &Party, settings: Settings, budget: &'a mut Budget) -> Self {
         let (worlds, party, roller) =
             (IndexSet::from_iter([start.world.clone()]), start.clone(), Roller::Given(Default::default()));
-        let (entered, failures, widest, memo, stack, scratch, state) = Default::default();
+        let (checks, entered, failures, widest, memo, stack, scratch, state) = Default::default();
         let forks = Forks::new(settings);
         Self {
             slice,
@@ -117,6 +119,7 @@ impl<'a, C: Count> Explorer<'a, C> {
             entered,
             widest,
             memo,
+            checks,
             bytes: 0,
             depth: 0,
             party,
@@ -272,13 +275,64 @@ impl<'a, C: Count> Explorer<'a, C> {
             call.cut.add(&chance.times(&rolled.cut));
         }
         let to = op.output().unwrap_or_default() as usize;
-        for (value, own) in &rolled.outcomes {
-            self.load(call.function, pc, state, state.world);
-            self.stack.frames[0].pc += 1;
-            self.stack.slots[to].set_to(value);
+        let check = if rolled.outcomes.len() > 4 && self.settings.merges {
+            self.sides(call.function, pc, state, to, &rolled.outcomes)?
+        } else {
+            None
+        };
+        for (value, own) in
+            check.as_ref().map_or(&rolled.outcomes[..], |sides| &sides[..]).iter().filter(|(_, own)| !own.is_zero())
+        {
+            self.roll(call.function, pc, state, to, value);
             self.go_on(call, chance.times(own))?;
         }
         Ok(())
+    }
+
+    /// Sets the machine just after a roll that gave this value.
+    #[inline]
+    fn roll(&mut self, function: FunctionId, pc: Pc, state: &State, to: usize, value: &Value) {
+        self.load(function, pc, state, state.world);
+        self.stack.frames[0].pc += 1;
+        self.stack.slots[to].set_to(value);
+    }
+
+    /// If a roll only decides a comparison: one total for each answer, with the chance of all that give it.
+    #[allow(clippy::type_complexity, reason = "two of a distribution's outcomes")]
+    fn sides(
+        &mut self,
+        function: FunctionId,
+        pc: Pc,
+        state: &State,
+        to: usize,
+        totals: &[(Value, Chance<C>)],
+    ) -> Result<Option<[(Value, Chance<C>); 2]>, TooLarge> {
+        let Some(check) = *self.checks.entry((function, pc)).or_insert_with(|| check_of(self.slice, function, pc))
+        else {
+            return Ok(None);
+        };
+        self.roll(function, pc, state, to, &totals[0].0);
+        self.scratch.pauses_at = Some(check.at);
+        let pause = self.run(false, true);
+        (self.scratch.pauses_at, self.loaded) =
+            (None, self.loaded.filter(|&world| self.worlds[world as usize] == self.party.world));
+        let [left, right] = check.sides.map(|side| Slots(&mut self.stack.slots).number(side));
+        // Near the ends of the numbers, other totals may overflow where this one did not.
+        let is_small = |number: i64| number.unsigned_abs() < 1 << 60;
+        if pause?.is_err()
+            || ![left, right, totals[0].0.number(), totals[totals.len() - 1].0.number()].into_iter().all(is_small)
+        {
+            return Ok(None);
+        }
+        self.budget.spend(totals.len() as u64 * totals[0].1.cost())?;
+        let mut sides = [(); 2].map(|()| (Value::Nothing, Chance::never()));
+        for (total, chance) in totals {
+            let moved = left + check.slope * (total.number() - totals[0].0.number());
+            let (example, sum) = &mut sides[usize::from(check.comparison.holds(moved.cmp(&right)))];
+            example.set_to(total);
+            sum.add(chance);
+        }
+        Ok(Some(sides))
     }
 
     /// Runs a waiting call or loop.

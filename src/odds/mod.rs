@@ -2,6 +2,7 @@
 
 mod answer;
 mod chain;
+mod checks;
 mod exact;
 mod explorer;
 mod forks;

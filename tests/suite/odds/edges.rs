@@ -1,12 +1,12 @@
 //! What is cut, what fails, and what is too large.
 
-use tablet::{Game, Query, Request, Roller, Ruleset};
+use tablet::{Game, Query, Request, Roller};
 
-use super::{fractions, listing};
+use super::{fractions, listing, rules_or_none};
 use crate::support::{Folder, tablet};
 
 fn decimals(rules: &str, request: Request) -> tablet::Odds {
-    Game::new(&Ruleset::from_text(rules).unwrap(), Roller::seeded(0)).odds(&Query::new(request)).unwrap()
+    Game::new(&rules_or_none(rules), Roller::seeded(0)).odds(&Query::new(request)).unwrap()
 }
 
 #[test]

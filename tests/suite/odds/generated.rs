@@ -48,7 +48,7 @@ fn number() -> impl Strategy<Value = String> + Clone {
 fn condition() -> impl Strategy<Value = String> + Clone {
     let compared = (number(), one_of(&["<", ">=", "=="]), plain_number())
         .prop_map(|(left, comparison, right)| format!("{left} {comparison} {right}"));
-    prop_oneof![3 => compared, 2 => one_of(&["has shaken", "has mark", "has mark(1)", "anyone(a > 1)", "a > 1 or d2 == 1", "cards == \"moon\"", "\"[x|y]\" == \"x\""])]
+    prop_oneof![3 => compared, 2 => one_of(&["d6 + luck >= a + 2", "b - d6 < 1 - a", "a + 3 == d6 - b", "has shaken", "has mark", "has mark(1)", "anyone(a > 1)", "a > 1 or d2 == 1", "cards == \"moon\"", "\"[x|y]\" == \"x\""])]
 }
 
 fn plain_statement() -> impl Strategy<Value = String> + Clone {
