@@ -14,8 +14,11 @@ use super::merge::MergedRows;
 use super::stages::Progress;
 use super::stats::StatCode;
 use super::{Compiled, Purpose, Usage};
-use crate::diagnostic::{Diagnostic, Diagnostics, Sources, Span};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Sources, Span};
 use crate::program::{Function, FunctionId, Operand, Program, StatId, TableId, Type};
+
+/// How many items may be gone through in those searches whose cost is a product of two sizes.
+const WORK: usize = 50_000_000;
 
 pub struct Compiler<'a> {
     // A command only ever borrows these two.
@@ -28,6 +31,7 @@ pub struct Compiler<'a> {
     /// How many errors there have been, reported or not.
     pub mistakes: usize,
     pub usage: Usage,
+    work_left: Option<usize>,
     /// The rows that `reached(…)` asks about.
     pub watched: Vec<(TableId, u32)>,
     /// What only a ruleset has.
@@ -87,6 +91,7 @@ impl<'a> Compiler<'a> {
             diagnostics,
             mistakes: 0,
             usage,
+            work_left: Some(WORK),
             watched: vec![],
             ruleset: None,
         }
@@ -145,6 +150,17 @@ impl<'a> Compiler<'a> {
         } else {
             self.report(if self.diagnostics.is_old(&unknown) { unknown } else { advise(self, unknown) });
         }
+    }
+
+    /// Whether this much more work may be done. The first refusal is reported.
+    pub fn may_spend(&mut self, work: usize, span: Span) -> bool {
+        let Some(left) = self.work_left else { return false };
+        self.work_left = left.checked_sub(work);
+        if self.work_left.is_none() {
+            let tangled = Diagnostic::new(Code::TooBig, span, "this ruleset takes too much work to check");
+            self.report(tangled.help("Something with thousands of parts is used thousands of times. Make it smaller, or use it from one rule."));
+        }
+        self.work_left.is_some()
     }
 
     pub fn refer(&mut self, used: Span, declared: Span) {

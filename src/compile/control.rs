@@ -56,6 +56,8 @@ impl Emitter<'_, '_> {
         }
         otherwise.into_iter().for_each(|body| run(self, body));
         exits.into_iter().for_each(|exit| self.land(exit));
+        read_in_branches.sort();
+        read_in_branches.dedup_by(|later, earlier| later.0 == earlier.0);
         self.dice_read.extend(read_in_branches);
     }
 

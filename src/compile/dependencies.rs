@@ -1,7 +1,7 @@
 //! Which stats depend on which, and the order that this gives them.
 
 use petgraph::graph::{DiGraph, NodeIndex};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::compiler::Compiler;
 use super::stats::StatCode;
@@ -21,15 +21,18 @@ pub struct Reads {
 impl Compiler<'_> {
     /// The stats in the order declared, but each after those that it reads; and what each one's bounds read.
     pub(super) fn order_stats(&mut self, code: &[StatCode]) -> (Vec<StatId>, Vec<Reads>) {
-        let assigned =
-            self.program.stats.iter().enumerate().map(|(index, stat)| (stat.assign, StatId::new(index))).collect();
-        let bounds: Vec<Reads> = code.iter().map(|code| self.reads(code.store, &assigned)).collect();
-        let needs = |(code, bounds): (&StatCode, &Reads)| {
-            let mut needs = [self.reads(code.first_value, &assigned).stats, bounds.stats.clone()].concat();
-            needs.sort_unstable_by(|a, b| b.cmp(a));
-            needs
-        };
-        let mut needs: Vec<Vec<StatId>> = code.iter().zip(&bounds).map(needs).collect();
+        let assigned = self.program.stats.iter().enumerate().map(|(index, stat)| (stat.assign, StatId::new(index)));
+        let mut own = Summaries { assigned: assigned.collect(), known: FxHashMap::default() };
+        let (mut bounds, mut needs) = (vec![], vec![]);
+        for (stat, code) in code.iter().enumerate() {
+            let span = self.program.stats[StatId::new(stat)].span;
+            let [first_value, bound] =
+                [code.first_value, code.store].map(|function| self.reads(function, &mut own, span));
+            let mut needed = [&first_value.stats[..], &bound.stats].concat();
+            needed.sort_unstable_by(|a, b| b.cmp(a));
+            needs.push(needed);
+            bounds.push(bound);
+        }
         for cycle in cycles(code.len(), |stat| needs[stat].iter().map(|other| other.index())) {
             let stats = cycle.iter().map(|&stat| &self.program.stats[StatId::new(stat)]);
             self.report(cycle_of(stats.map(|stat| (stat.name.as_str(), stat.span)).collect()));
@@ -50,21 +53,50 @@ impl Compiler<'_> {
         (order, bounds)
     }
 
-    fn reads(&self, start: FunctionId, assigned: &rustc_hash::FxHashMap<FunctionId, StatId>) -> Reads {
+    fn reads(&mut self, start: FunctionId, own: &mut Summaries, span: Span) -> Reads {
         let (mut reads, mut pending, mut seen) = (Reads::default(), vec![start], FxHashSet::default());
         while let Some(function) = pending.pop() {
+            let (direct, callees) = own.of(function, self);
+            // Each stat that is read is kept, and so costs room as well as time.
+            if !self.may_spend(1 + callees.len() + 10 * direct.stats.len(), span) {
+                break;
+            }
+            reads.stats.extend(&direct.stats);
+            reads.conditions |= direct.conditions;
+            reads.party |= direct.party;
+            pending.extend(callees.iter().filter(|&&callee| seen.insert(callee)));
+        }
+        reads
+    }
+}
+
+/// What each function itself reads and calls, so that a long one is gone through only once.
+struct Summaries {
+    /// The stat that each assigning function is for.
+    assigned: FxHashMap<FunctionId, StatId>,
+    known: FxHashMap<FunctionId, (Reads, Vec<FunctionId>)>,
+}
+
+impl Summaries {
+    fn of(&mut self, function: FunctionId, cx: &Compiler) -> &(Reads, Vec<FunctionId>) {
+        self.known.entry(function).or_insert_with(|| {
+            let (mut reads, mut callees) = (Reads::default(), vec![]);
             // A stat must have its first value before anything changes it.
-            reads.stats.extend(assigned.get(&function));
-            for instruction in &self.function(function).code {
+            reads.stats.extend(self.assigned.get(&function));
+            for instruction in &cx.function(function).code {
                 match instruction.op {
                     Op::Load { stat, .. } => reads.stats.push(stat),
                     Op::Has { .. } | Op::Held { .. } | Op::TimeLeft { .. } => reads.conditions = true,
                     Op::Members { .. } => reads.party = true,
-                    ref other => pending.extend(other.callee().filter(|&callee| seen.insert(callee))),
+                    ref other => callees.extend(other.callee()),
                 }
             }
-        }
-        reads
+            reads.stats.sort_unstable();
+            reads.stats.dedup();
+            callees.sort_unstable();
+            callees.dedup();
+            (reads, callees)
+        })
     }
 }
 

@@ -47,6 +47,7 @@ impl Emitter<'_, '_> {
             return self.constant(value, span).of(value_type);
         }
         match &expression.kind {
+            _ if self.cx.diagnostics.is_full() => Typed::LOST,
             ExprKind::Dice(dice) if dice.computed.is_empty() => self.dice(dice, false, span),
             _ => with_stack(|| self.compound(expression, span)),
         }
@@ -262,6 +263,7 @@ impl Emitter<'_, '_> {
         let columns = match &whole.value_type {
             Type::Unknown => return Typed::LOST,
             Type::Split => return self.side(whole.operand, column),
+            Type::Row(columns) if !self.cx.may_spend(columns.len(), column.span) => return Typed::LOST,
             Type::Row(columns) => columns,
             other => {
                 let plain = Diagnostic::new(
@@ -276,7 +278,7 @@ impl Emitter<'_, '_> {
                 return Typed::LOST;
             }
         };
-        let Some(position) = columns.iter().position(|(own, _)| crate::words::fold(own) == column.key) else {
+        let Some(position) = columns.iter().position(|(own, _)| crate::words::compare(own, &column.key).is_eq()) else {
             let names = columns.iter().map(|(name, _)| name);
             let unknown = Diagnostic::new(
                 Code::UnknownName,

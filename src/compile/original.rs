@@ -72,6 +72,10 @@ impl Emitter<'_, '_> {
     }
 
     pub fn original_rows(&mut self, Replaced { rows, arguments }: &Replaced, span: Span) {
+        // Each of these takes several instructions' room.
+        if !self.cx.may_spend(rows.len() * 100, span) {
+            return;
+        }
         for (region, function) in rows.iter() {
             let applies = match region {
                 &Region::Totals(low, high) => {

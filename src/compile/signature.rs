@@ -172,7 +172,11 @@ impl Emitter<'_, '_> {
     /// Checks an argument that is written out against choices that are. Says whether both were.
     pub fn check_literal(&mut self, parameter: &Parameter, argument: &Expr) -> bool {
         let Some((choices, value)) = parameter.choices.as_ref().zip(literal(argument)) else { return false };
-        if parameter.value_type == super::expression::type_of(&value) && !choices.allows(&value) {
+        let work = if let Choices::List(values) = choices { values.len() } else { 0 };
+        if self.cx.may_spend(work, argument.span)
+            && parameter.value_type == super::expression::type_of(&value)
+            && !choices.allows(&value)
+        {
             self.fail(
                 not_allowed(&parameter.name.text, &value, choices)
                     .at(argument.span)

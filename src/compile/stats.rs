@@ -177,14 +177,25 @@ impl Emitter<'_, '_> {
         let Some((name, Value::Text(written))) = stat.bare_name().zip(literal(text)) else { return };
         let Some((Meaning::Symbol(symbol), _)) = self.meaning(std::slice::from_ref(name)) else { return };
         let SymbolKind::Stat(stat) = self.cx.catalog.symbols[symbol].kind else { return };
+        if !self.cx.may_spend(self.cx.program.stats[stat].choices.len(), text.span) {
+            return;
+        }
         let choices = self.cx.program.stats[stat].choices.iter().map(Value::text);
-        let Some(near) = nearest(&written, choices).filter(|near| compare(near, &written).is_ne()) else { return };
+        let is_a_choice = choices.clone().any(|choice| compare(&choice, &written).is_eq());
+        // Measuring how near each choice is costs far more than comparing.
+        if is_a_choice || !self.cx.may_spend(choices.len() * 50, text.span) {
+            return;
+        }
+        let Some(near) = nearest(&written, self.cx.program.stats[stat].choices.iter().map(Value::text)) else { return };
         let never = Diagnostic::new(Code::NeverEqual, text.span, format!("`{}` can never be \"{written}\"", name.text));
         self.fail(never.help(format!("Did you mean \"{near}\"?")).fix(text.span, format!("\"{near}\"")));
     }
 
     /// Checks a value that is written out against a stat's list of choices.
     pub fn check_stat_choice(&mut self, stat: StatId, value: &Expr) {
+        if !self.cx.may_spend(self.cx.program.stats[stat].choices.len(), value.span) {
+            return;
+        }
         let stat = &self.cx.program.stats[stat];
         let Some(written) = literal(value)
             .filter(|written| stat.choices.first().is_some_and(|choice| type_of(choice) == type_of(written)))

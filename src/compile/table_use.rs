@@ -216,9 +216,12 @@ impl Emitter<'_, '_> {
             (TableKind::Keys, _) => Type::Text,
             _ => Type::Number,
         };
-        if let Some(key) =
-            literal(index).filter(|key| type_of(key) == wanted && !data.incomplete && data.find(key, how).is_none())
-        {
+        if let Some(key) = literal(index).filter(|key| {
+            type_of(key) == wanted
+                && !data.incomplete
+                && !self.cx.diagnostics.is_full()
+                && data.find(key, how).is_none()
+        }) {
             self.fail(data.no_row(&key).at(index.span));
         }
         let key = self.expect(index, &wanted);

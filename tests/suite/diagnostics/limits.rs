@@ -101,3 +101,10 @@ fn a_flood_of_mistakes_is_cut_short() {
     let rules: String = (0..1_000).map(|n| format!("rule r{n}\n  roll missing{n}\n")).collect();
     assert_eq!(codes(&rules).len(), 200);
 }
+
+#[test]
+fn work_that_grows_as_a_product_is_cut_short() {
+    let rows: String = (1..=1_000).map(|total| format!("  {total}: a\n")).collect();
+    let text = format!("table omen\n{rows}amend table omen\n  1-1000: b\n{}", "    original\n".repeat(1_000));
+    assert_eq!(codes(&text), ["limit::size"]);
+}
