@@ -29,7 +29,9 @@ pub fn gap(table: &Table, totals: &Runs) -> Option<Diagnostic> {
     let neighbour = before.or(table.spans.get(after).copied());
     let widened = neighbour.map(|span| RowSpan::describe((span.low.min(first.0), span.high.max(first.1))));
     let help = match (table.spans.first(), table.spans.last()) {
-        (Some(RowSpan { low: 1, .. }), Some(top)) if first.0 > top.high && last.1 != i64::MAX && totals[0].0 == 1 => {
+        (Some(RowSpan { low: 1, .. }), Some(top))
+            if first.0 > top.high && last.1 != i64::MAX && totals[0].0 == 1 && (top.high < 20 || first.1 > first.0) =>
+        {
             format!(
                 "The rows stop at {0}. Roll a `d{0}` on them, or add rows for the rest, as in `{1}: …`.",
                 top.high,
@@ -47,7 +49,10 @@ pub fn gap(table: &Table, totals: &Runs) -> Option<Diagnostic> {
     } else {
         format!("`{}` has no row", table.name)
     };
-    let gap = Diagnostic::new(Code::Gap, table.span, format!("{whose} for {missing}"))
+    // A house rule that adds rows past the end also sets the die that they imply.
+    let above = table.spans.get(after).map(|span| table.rows[span.row as usize].span);
+    let place = above.filter(|row| table.die_is_inferred && row.file != table.span.file).unwrap_or(table.span);
+    let gap = Diagnostic::new(Code::Gap, place, format!("{whose} for {missing}"))
         .label(format!("rolled with {die}"))
         .help(help);
     Some(match neighbour.zip(widened) {

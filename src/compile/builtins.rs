@@ -69,6 +69,10 @@ impl Emitter<'_, '_> {
         let numbers = Type::list_of(Type::Number);
         let extreme = if name == "min" { Builtin::Min } else { Builtin::Max };
         let (builtin, parameters, result): (Builtin, &[Type], Type) = match (name, arguments) {
+            ("min" | "max" | "pick", [list]) if matches!(&list.kind, ExprKind::List(items) if items.is_empty()) => {
+                let empty = Diagnostic::new(Code::NoItem, list.span, format!("`{name}` has nothing to choose from"));
+                return Some(self.fail(empty.help("Put at least one item in the list.")));
+            }
             ("min" | "max", [_]) => (extreme, &[numbers], Type::Number),
             ("min" | "max", [_, ..]) => (extreme, &[Type::Number], Type::Number),
             ("abs", [_]) => (Builtin::Abs, &[Type::Number], Type::Number),

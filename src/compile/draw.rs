@@ -1,9 +1,13 @@
 //! `draw`: several different rows of a table, or cards of a deck.
 
+use rustc_hash::FxHashSet;
+
 use super::emitter::{Emitter, Typed};
 use super::table_use::{Speaks, Use};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::program::{Builtin, Finding, LoopKind, Note, Op, Operand, Slot, TableKind, TextPiece, Type, Value};
+use crate::program::{
+    Builtin, Finding, LoopKind, Note, Op, Operand, Slot, Table, TableDie, TableKind, TextPiece, Type, Value,
+};
 use crate::syntax::tree::{Expr, Reference};
 
 impl Emitter<'_, '_> {
@@ -34,12 +38,12 @@ impl Emitter<'_, '_> {
     }
 
     fn check_draw_count(&mut self, used: &Use, count: &Expr, times: Operand) {
+        let wanted = count.literal().unwrap_or(0).clamp(0, self.cx.program.tables[used.table].rows.len() as i64);
+        if !self.cx.may_spend(wanted as usize, count.span) {
+            return;
+        }
         let table = &self.cx.program.tables[used.table];
-        let most = if table.kind == TableKind::Deck {
-            table.spans.last().map_or(0, |last| last.high)
-        } else {
-            table.rows.len() as i64
-        };
+        let most = within_reach(table, wanted as usize);
         let help = "A draw never takes the same one twice. Draw fewer, or use `repeat` with `roll` to allow repeats.";
         match count.literal() {
             Some(0..) if table.incomplete => {}
@@ -48,7 +52,7 @@ impl Emitter<'_, '_> {
                     Diagnostic::new(
                         Code::TooFewRows,
                         used.span,
-                        format!("this draws {count} from `{}`, which has only {most}", table.name),
+                        format!("this draws {count} from `{}`, where only {most} can come up", table.name),
                     )
                     .help(help),
                 ),
@@ -92,5 +96,18 @@ impl Emitter<'_, '_> {
         });
         let key = self.call(function, &[&[Operand::Slot(drawn)], &inputs[..]].concat(), span);
         (self.row_at(table, key, weights, span), key)
+    }
+}
+
+/// How many different rows or cards a table can give. Rows are counted no further than `enough`.
+fn within_reach(table: &Table, enough: usize) -> i64 {
+    let totals = if let TableDie::Fixed(term) = &table.die { term.run_of_totals() } else { None };
+    match (table.kind, totals) {
+        (TableKind::Deck, _) => table.spans.last().map_or(0, |last| last.high),
+        (_, Some(totals)) => {
+            let mut seen = FxHashSet::default();
+            table.rows_of(totals).filter_map(|(_, row)| row).filter(|&row| seen.insert(row)).take(enough).count() as i64
+        }
+        _ => table.rows.len() as i64,
     }
 }

@@ -7,8 +7,8 @@ use super::table_use::Speaks;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::dice::{Die, Part};
 use crate::limits::{NESTING, with_stack};
-use crate::program::{Arithmetic, Builtin, Op, Operand, Roll, TextPiece, Type, Value, reversed};
-use crate::syntax::QUOTES;
+use crate::program::{Arithmetic, Builtin, Op, Operand, Roll, Type, Value, reversed};
+
 use crate::syntax::tree::{Dice, Expr, ExprKind, Name, Operator, Text, TextContent};
 
 /// The value of an expression that is written out in full.
@@ -119,34 +119,6 @@ impl Emitter<'_, '_> {
     pub fn expect(&mut self, expression: &Expr, wanted: &Type) -> Operand {
         let value = self.value(expression);
         self.convert(value, wanted, expression.span)
-    }
-
-    /// A value as the type wanted. Only a row, which prints as its first column, can become something else.
-    pub fn convert(&mut self, value: Typed, wanted: &Type, span: Span) -> Operand {
-        if value.value_type.unify(wanted).is_some() {
-            return value.operand;
-        }
-        let written = self.source(span);
-        let range = written.split_once(['-', '–', '—']).filter(|(low, _)| !low.is_empty());
-        let range = range.map(|(low, high)| format!("{}..{}", low.trim_end(), high.trim_start()));
-        let help = match (&value.value_type, wanted) {
-(Type::Number, Type::List(_)) => range.map_or("A list looks like `[1, 2, 3]`, and a range like `1..3`.".into(), |range| format!("A range is written with two dots: `{range}`.")),
-(Type::Number | Type::Text, Type::Bool) if written.parse::<i64>().is_ok() || written.starts_with(QUOTES) => format!("Each side of `and` and `or` is a whole question, as in `total == 1 or total == {written}`. A plain answer is `true` or `false`."),
-            (Type::Row(_), Type::Text) => return self.join(vec![TextPiece::Value(value.operand)], false, span),
-            (Type::Number, Type::Bool) => format!("Compare it with something, as in `{written} > 0`."),
-            (Type::Bool, Type::Number) => format!("Say which number each answer stands for: `(if {written} then 1 else 0)`."),
-            (Type::Row(columns), _) => format!("Name the column that you want, as in `.{}`.", columns[columns.len() - 1].0),
-            (Type::List(_), Type::Number) => format!("Add the list up with `sum({written})`, count it with `len(…)`, or take one item with `[1]`."),
-            (Type::Text, Type::Number) => "A number is written with no quotes, and a row gives one after `=`, as in `1-3 = 5`.\nTo put words together, insert one in the other: `\"Hello, {name}\"`.".into(),
-(_, Type::Text) => format!("To use it as text, insert it in quotes: `\"{{{written}}}\"`."),
-            _ => format!("Put {wanted} here."),
-        };
-        let mismatch = Diagnostic::new(
-            Code::TypeMismatch,
-            span,
-            format!("this is {}, where {wanted} is needed", value.value_type),
-        );
-        self.fail(mismatch.help(help)).operand
     }
 
     /// A list, and the type of its items.

@@ -19,6 +19,7 @@ mod expression;
 mod link;
 mod load;
 mod merge;
+mod mismatch;
 mod names;
 mod namespaces;
 mod operators;

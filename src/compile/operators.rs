@@ -33,6 +33,16 @@ impl Emitter<'_, '_> {
     }
 
     pub fn chain(&mut self, first: &Expr, rest: &[(Operator, Expr)], span: Span) -> Typed {
+        // Division by 0 is reported where it stands, whatever it divides.
+        let step = |total: i64, (operator, operand): &(Operator, Expr)| match (operator, operand.literal()) {
+            (Operator::Add | Operator::Subtract | Operator::Multiply, Some(number)) => {
+                Arithmetic::from(*operator).apply(total, number).map_err(Some)
+            }
+            _ => Err(None),
+        };
+        if let Some(Err(Some(overflow))) = first.literal().map(|first| rest.iter().try_fold(first, step)) {
+            return self.fail(overflow.at(span));
+        }
         match rest[0].0 {
             Operator::Or | Operator::And => self.logic(first, rest),
             Operator::Add | Operator::Subtract => {

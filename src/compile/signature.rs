@@ -120,7 +120,10 @@ impl Compiler<'_> {
 pub fn written_choices(choices: &Expr) -> Option<Choices> {
     let end = |end: &Option<Box<Expr>>, open| end.as_ref().map_or(Some(open), |end| end.literal());
     match (&choices.kind, literal(choices)) {
-        (ExprKind::Range(low, high), _) => Some(Choices::Range(end(low, i64::MIN)?, end(high, i64::MAX)?)),
+        (ExprKind::Range(low, high), _) => {
+            let (low, high) = (end(low, i64::MIN)?, end(high, i64::MAX)?);
+            (low <= high).then_some(Choices::Range(low, high))
+        }
         (_, Some(Value::List(values))) => Some(Choices::List(values.to_vec())),
         _ => None,
     }

@@ -109,7 +109,11 @@ impl Emitter<'_, '_> {
             let help = match &action.kind {
                 ExprKind::Compare(..) if self.place == Place::Test => format!("To check it, write `expect {written}`."),
                 ExprKind::Compare(..) => "To change a value, write one `=`. To act on a comparison, put `if` before it.".into(),
-                ExprKind::Text(_) => "To read text out, write `say` and then the text, with no quotes.".into(),
+                ExprKind::Chain(first, rest) if first.bare_name().is_some() && rest.len() == 1 && matches!(rest[0].0, Operator::Add | Operator::Subtract) => {
+let (name, sign) = (self.source(first.span), if rest[0].0 == Operator::Add { '+' } else { '-' });
+format!("To change `{name}`, write `{name} {sign}= {}`.", self.source(rest[0].1.span))
+}
+ExprKind::Text(_) => "To read text out, write `say` and then the text, with no quotes.".into(),
                 _ => format!("Show it with `say {{{written}}}`, keep it with `let name = {written}`, or change a stat with `+=` or `-=`."),
             };
             self.fail(Diagnostic::new(Code::Misplaced, action.span, "this works out a value, and then does nothing with it").help(help))

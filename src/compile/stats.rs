@@ -44,6 +44,22 @@ impl Compiler<'_> {
             };
             emitter.convert(value, &value_type, first.span)
         });
+        if let Some((first, bounds)) = declared.first_value.as_ref().zip(choices)
+            && matches!(bounds.kind, ExprKind::Range(..))
+            && value_type.unify(&Type::Number).is_none()
+        {
+            let wrong = Diagnostic::new(
+                Code::TypeMismatch,
+                first.span,
+                format!("`{name}` starts as {value_type}, but its bounds are for a number"),
+            );
+            self.report(
+                wrong
+                    .also(bounds.span, "its bounds")
+                    .help("Give it a number, with no quotes, or list its choices: `in [\"calm\", \"uneasy\"]`."),
+            );
+            value_type = Type::Unknown;
+        }
         self.set_value_type(symbol, value_type.clone());
         self.program.to_mut().stats[stat].value_type = value_type.clone();
         let store = self.helper(span, |emitter| {

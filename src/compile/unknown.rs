@@ -5,6 +5,7 @@ use super::compiler::Compiler;
 use super::declare::reads_as_dice;
 use super::emitter::{Emitter, Place};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::syntax::is_usable_name;
 use crate::syntax::tree::Name;
 use crate::words::fold;
 
@@ -67,6 +68,12 @@ impl Emitter<'_, '_> {
             }
             if reads_as_dice(name) {
                 return unknown.help(format!("Dice need no `roll`, which is for tables. Write just `{}`.", name.text));
+            }
+            if !is_usable_name(&name.text) {
+                return unknown.help(format!(
+                    "`{}` is one of the language's own words. It needs more around it, such as a name after it.",
+                    name.text
+                ));
             }
             let catalog = &cx.catalog;
             let short = |full: &'_ str| fold(full.rsplit('.').next().unwrap_or_default());

@@ -151,7 +151,7 @@ impl<'s> Parser<'s, '_> {
                     None => return Ok(StatementKind::Do(target)),
                     Some(Rule::add_to) => Some(Operator::Add),
                     Some(Rule::take_from) => Some(Operator::Subtract),
-                    Some(_) => None,
+                    Some(_) => code.check_reversed_sign(&target).map(|()| None)?,
                 };
                 StatementKind::Assign { target, operator, value: expression(&mut parts)? }
             }
@@ -193,6 +193,20 @@ impl<'s> Parser<'s, '_> {
 }
 
 impl<'s> Snippet<'s> {
+    /// `nerve =- 1`, which would set the stat to -1.
+    fn check_reversed_sign(self, target: &Expr) -> Parsed<()> {
+        let after = self.part((target.span.end - self.span.start) as usize..self.text.len()).trimmed();
+        let Some(sign) = ['-', '+'].into_iter().find(|sign| after.text.starts_with(&format!("={sign} "))) else {
+            return Ok(());
+        };
+        let (name, amount) = (self.text_of(target.span), after.text[2..].trim());
+        let readings = [
+            (format!("{name} {sign}= {amount}"), "to change it by that much"),
+            (format!("{name} = {sign}{amount}"), "to set it"),
+        ];
+        Err(Diagnostic::two_readings(Code::Spelling, self.span, self.text, readings))
+    }
+
     pub fn setting(self, mut parts: Pairs<'s>) -> Parsed<Setting> {
         Ok(Setting {
             stat: self.path(self.next(&mut parts)?),

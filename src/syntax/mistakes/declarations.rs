@@ -50,7 +50,13 @@ pub fn guesses(line: &Failed) -> Vec<Guess> {
         return [first_word_slip(line), bare_stat(line), stray(line)].into_iter().flatten().collect();
     }
     let first = [unquoted(line), amendment(line), clocks(line), after_name(line), odd_name(line), first_value(line)];
-    first.into_iter().flatten().chain(values::guesses(line)).chain(title_for_die(line)).collect()
+    first
+        .into_iter()
+        .flatten()
+        .chain(values::guesses(line))
+        .chain(title_for_die(line))
+        .chain(late_title(line))
+        .collect()
 }
 
 /// A declaration inside a block. A capital marks a sentence, such as `Time passes`.
@@ -204,4 +210,11 @@ fn title_for_die(line: &Failed) -> Option<Guess> {
     let title = Some(title.trim()).filter(|title| title.starts_with(char::is_uppercase))?;
     let message = "after a table's `:` stands its die, and a title goes in quotes before that";
     Some(Guess::replace(head.len()..line.text.len(), format!(" \"{title}\""), message))
+}
+
+/// `table omen: d6 "Omens"`.
+fn late_title(line: &Failed) -> Option<Guess> {
+    let (head, die) = line.before().split_once(':').filter(|_| line.after().starts_with(QUOTES))?;
+    let mended = format!(" {}:{die}", line.after());
+    Some(Guess::replace(head.len()..line.text.len(), mended, "a table's title comes before its die"))
 }

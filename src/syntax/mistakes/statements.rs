@@ -48,7 +48,7 @@ pub fn starts_with_keyword(text: &str) -> bool {
 
 pub fn guesses(line: &Failed) -> Vec<Guess> {
     if line.kind == Rule::condition_line && !line.starts_with(&["on"]) {
-        return outside_a_block(line).into_iter().chain(values::guesses(line)).collect();
+        return [outside_a_block(line), adjustment(line)].into_iter().flatten().chain(values::guesses(line)).collect();
     }
     let mut guesses: Vec<Guess> =
         [misplaced(line), foreign_word(line), worded_change(line)].into_iter().flatten().collect();
@@ -110,6 +110,22 @@ fn outside_a_block(line: &Failed) -> Option<Guess> {
     (starts_with_keyword(line.text) && reads_as(Rule::statement_line, line.text)).then(|| {
         Guess::new(Code::Misplaced, line.whole(), "a condition does not say when this should happen")
             .advice("Indent it under `on expiry`, or under a clock such as `on day`.")
+    })
+}
+
+/// `all_rolls = -2` and `all_rolls -2`.
+fn adjustment(line: &Failed) -> Option<Guess> {
+    let amount = line.rest().trim_start_matches(['=', ':', ' ']);
+    let mended = match amount.strip_prefix(['-', '–', '−']) {
+        Some(less) => format!("-= {}", less.trim_start()),
+        None => format!("+= {}", amount.trim_start_matches(['+', ' '])),
+    };
+    (line.before() == line.word() && !line.rest().starts_with(char::is_alphanumeric)).then(|| {
+        Guess::replace(
+            line.word().len()..line.text.len(),
+            format!(" {mended}"),
+            "a condition changes a modifier with `+=` or `-=`",
+        )
     })
 }
 

@@ -32,7 +32,7 @@ const SIGNS: [(&[&str], &str, &str); 21] = [
 
 pub fn guesses(line: &Failed) -> Vec<Guess> {
     let first = [single_quotes(line), thousands(line), fraction(line), rolled(line), spaced_dice(line)];
-    let last = [unknown_suffix(line), missing_comma(line), missing_else(line), two_statements(line)];
+    let last = [unknown_suffix(line), missing_comma(line), missing_else(line), two_statements(line), late_not(line)];
     first.into_iter().flatten().chain(signs(line)).chain(last.into_iter().flatten()).collect()
 }
 
@@ -192,4 +192,15 @@ fn two_statements(line: &Failed) -> Option<Guess> {
         Guess::new(Code::Syntax, line.stop..line.stop + 1, "only a command may have a `;` between two parts")
             .advice("In a ruleset, give each a line of its own.")
     })
+}
+
+/// `has not shaken` and `total not in 1..5`.
+fn late_not(line: &Failed) -> Option<Guess> {
+    let at = match (last_word(line.before()), first_word(line.after())) {
+        ("not", _) if line.before().ends_with("has not") => line.before().len() - 3,
+        (_, "not") => line.stop,
+        _ => return None,
+    };
+    let guess = Guess::new(Code::Spelling, at..at + 3, "`not` comes before the whole question");
+    Some(guess.advice("Write it like this: `not has shaken`, or `not total in 1..5`."))
 }
