@@ -8,6 +8,7 @@ pub const CALL_DEPTH: usize = 1_000;
 pub const DICE_PER_TERM: i64 = 1_000_000;
 /// The size of one value, and of all that one command reports.
 pub const VALUE_BYTES: usize = 16 << 20;
+pub const CONDITIONS_HELD: usize = 100_000;
 pub const STEPS: u64 = 50_000_000;
 /// How often `--until` repeats a command when `--times` sets no end.
 pub const REPEATS: u64 = 100_000;

@@ -124,7 +124,8 @@ impl<'a> Work<'a> {
     }
 
     fn spend<C: Count>(&mut self, chance: &Chance<C>, dice: usize, pools: usize) -> Result<(), TooLarge> {
-        self.budget.spend(200 + chance.cost() + 6 * dice as u64)?;
+        // A large map misses the cache.
+        self.budget.spend(if pools > 20_000 { 800 } else { 200 } + chance.cost() + 6 * dice as u64)?;
         self.budget.fits(pools * 2 * (120 + 8 * dice + chance.cost() as usize))
     }
 }

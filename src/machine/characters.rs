@@ -6,6 +6,7 @@ use ecow::{EcoString, EcoVec, eco_format};
 
 use super::{Code, Duration, Event, Held, Machine, Member, NOBODY, Sink, Slots, World};
 use crate::diagnostic::{self, Diagnostic};
+use crate::limits::CONDITIONS_HELD;
 use crate::program::{ClockId, ConditionId, Gain, Members, Op, Operand, Program, StatId, Value, scores};
 
 impl Held {
@@ -44,16 +45,23 @@ impl<C: Code, S: Sink> Machine<'_, C, S> {
         };
         match number.filter(|_| !S::TRACES) {
             Some(number) => self.party.world.stats[place].set_number(number.clamp(low, high)),
-            None => self.store_any(stat, place, slots.value(value), [low, high]),
+            None => self.store_any(stat, place, slots.value(value), [low, high])?,
         }
         Ok(())
     }
 
     #[inline(never)]
-    fn store_any(&mut self, stat: StatId, place: usize, wanted: Value, [low, high]: [i64; 2]) {
+    fn store_any(
+        &mut self,
+        stat: StatId,
+        place: usize,
+        wanted: Value,
+        [low, high]: [i64; 2],
+    ) -> Result<(), Diagnostic> {
+        self.spend(4 * wanted.items().len() as u64)?;
         let value = match &wanted {
             Value::Number(number) => Value::Number(*number.clamp(&low, &high)),
-            Value::List(entries) => Value::list(
+            Value::List(entries) if scores(entries).any(|(_, score)| !(low..=high).contains(&score)) => Value::list(
                 scores(entries).map(|(name, score)| Value::list([name.clone(), score.clamp(low, high).into()])),
             ),
             other => other.clone(),
@@ -62,6 +70,7 @@ impl<C: Code, S: Sink> Machine<'_, C, S> {
             self.report_change(stat, place, &wanted, &value);
         }
         self.party.world.stats[place] = value;
+        Ok(())
     }
 
     #[inline(always)]
@@ -103,8 +112,19 @@ impl<C: Code, S: Sink> Machine<'_, C, S> {
             let found = entries.items().binary_search_by(|entry| entry.items()[0].compare(name));
             found.map_or(Value::Nothing, |index| entries.items()[index].items()[1].clone())
         };
-        let removed = scores(old.items()).filter(|(name, _)| score(new, name) == Value::Nothing);
-        for (name, _) in scores(new.items()).chain(removed) {
+        let same = |(old, wanted): (&Value, &Value)| old == wanted;
+        let before = old.items().iter().zip(wanted.items()).take_while(|&pair| same(pair)).count();
+        let after = old.items()[before..]
+            .iter()
+            .rev()
+            .zip(wanted.items()[before..].iter().rev())
+            .take_while(|&pair| same(pair))
+            .count();
+        let [olds, news] = [old, new].map(|entries| {
+            if wanted == new { &entries.items()[before..entries.items().len() - after] } else { entries.items() }
+        });
+        let removed = scores(olds).filter(|(name, _)| score(new, name) == Value::Nothing);
+        for (name, _) in scores(news).chain(removed) {
             report(eco_format!("{}[{name}]", stat.name), score(old, name), &score(wanted, name), score(new, name));
         }
     }
@@ -200,6 +220,7 @@ impl<C: Code, S: Sink> Machine<'_, C, S> {
         self.spend_on(self.party.world.held.len() - index + Value::size_of_all(&arguments))?;
         let held = &mut self.party.world.held;
         match found {
+            Err(_) if held.len() >= CONDITIONS_HELD => return Err(too_many_held()),
             Ok(_) => held[index].left = longer(held[index].left, left),
             Err(_) => held.insert(index, Held { who, condition, arguments, left, due: false }),
         }
@@ -235,6 +256,11 @@ fn nobody(name: &str) -> Diagnostic {
         format!("`{name}` belongs to a character, and none is acting here"),
     )
     .help("In a `shared` block or stat, reach the characters with `for everyone` or `anyone(…)`.")
+}
+
+fn too_many_held() -> Diagnostic {
+    Diagnostic::unplaced(diagnostic::Code::TooBig, "a party cannot hold more than 100,000 conditions")
+        .help("Look for a loop that keeps gaining one with new arguments.")
 }
 
 fn no_end(condition: &str) -> Diagnostic {

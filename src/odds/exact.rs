@@ -182,19 +182,21 @@ impl<'i, C: Count> Solver<'i, C> {
             // A limit shows at whichever instruction reaches it, which need not be the one to blame.
             let at_a_limit = failures.values().any(|failure| failure.code.name().starts_with("limit::"));
             let sites: Vec<Site> = if at_a_limit { risks.to_vec() } else { failures.into_keys().collect() };
-            Ok((sites, slice))
+            Ok((sites, at_a_limit, slice))
         };
         if risks.is_empty() {
             return Ok(vec![]);
         }
-        if let Some((failing, _)) = self.modestly(|solver| search(solver, &risks)) {
+        if let Some((failing, ..)) = self.modestly(|solver| search(solver, &risks)) {
             return Ok(failing);
         }
         let mut failing = vec![];
         while let Some(risk) = risks.pop() {
-            let (found, slice) = search(self, &[risk])?;
+            let (found, at_a_limit, slice) = search(self, &[risk])?;
             risks.retain(|&other| !slice.always_runs(other));
             failing.extend(found);
+            // Searching on would run into the same limit again and again.
+            failing.extend(risks.drain(..if at_a_limit { risks.len() } else { 0 }));
         }
         Ok(failing)
     }

@@ -18,6 +18,8 @@ use crate::machine::{
 };
 use crate::program::{FunctionId, LoopKind, Op, Pc, TableId, Value};
 
+const WORK_PER_STEP: u64 = 20;
+
 /// A position in [`Explorer::worlds`].
 pub type WorldId = u32;
 /// A position in [`Explorer::failures`].
@@ -382,14 +384,17 @@ impl<'a, C: Count> Explorer<'a, C> {
     }
 
     fn run(&mut self, resumed: bool, pauses_at_loops: bool) -> Result<Result<Pause, Diagnostic>, TooLarge> {
-        let (max_steps, surveyor) = (self.settings.max_steps, &self.settings.surveyor);
+        // Stopping for want of budget overdraws it, and so never passes for running out of steps.
+        let max_steps = self.settings.max_steps.min(self.budget.work_left() / WORK_PER_STEP + 1);
+        let surveyor = &self.settings.surveyor;
         (self.scratch.steps_left, self.scratch.pauses_at_loops) = (max_steps, pauses_at_loops);
         let (party, roller, sink, scratch) = (&mut self.party, &mut self.roller, &mut self.entered, &mut self.scratch);
         let frame = self.stack.frames.pop().unwrap_or_default();
         let pause =
             Machine { code: self.slice, party, roller, sink, scratch, surveyor }.run(&mut self.stack, frame, resumed);
-        let steps = max_steps - self.scratch.steps_left;
-        self.budget.spend(120 + steps.saturating_mul(10) + 4 * self.party.world.stats.len() as u64)?;
+        let ran_out = pause.as_ref().is_err_and(|failure| failure.code == crate::diagnostic::Code::TooManySteps);
+        let steps = max_steps - if ran_out { 0 } else { self.scratch.steps_left };
+        self.budget.spend(120 + steps.saturating_mul(WORK_PER_STEP) + 4 * self.party.world.stats.len() as u64)?;
         Ok(pause)
     }
 
