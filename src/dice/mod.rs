@@ -15,5 +15,7 @@ pub use chance::{Chance, Count};
 pub use die::{Die, Face};
 pub use distribution::{Distribution, Merger, OPEN_END};
 pub use pool::{Fate, Pool, RolledDie};
-pub use roller::{Generator, Roller};
+#[cfg(feature = "cli")]
+pub use roller::Generator;
+pub use roller::Roller;
 pub use term::{Comparison, DiceError, End, Part, Suffix, Term, Test};

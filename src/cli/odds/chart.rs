@@ -74,7 +74,12 @@ impl Bars {
     /// The chance that the longest bar there is room for stands for.
     pub fn full_bar(&self) -> f64 {
         let chances = self.bars.iter().flat_map(|bar| &bar.chances).map(|chance| chance.p);
-        if self.is_absolute { 1.0 } else { chances.fold(f64::MIN_POSITIVE, f64::max) }
+        match chances.fold(f64::MIN_POSITIVE, f64::max) {
+            _ if self.is_absolute => 1.0,
+            likeliest if self.is_scale => likeliest,
+            // A round number, so that a row of equal bars does not look like certainty.
+            likeliest => super::figures::round_step(1.01 * likeliest).min(1.0),
+        }
     }
 }
 

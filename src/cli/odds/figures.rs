@@ -2,13 +2,16 @@
 
 use crate::Likelihood;
 
+/// Makes an exact half round the same way, whichever side of it floating point has landed on.
+const HALF_UP: f64 = 1e-9;
+
 /// A chance as a percentage. Only 0 prints as 0%, and only 1 as 100%.
 pub fn percent(p: f64) -> String {
     let from_an_end = 100.0 * p.min(1.0 - p);
     match from_an_end {
         ..=0.0 => if p > 0.5 { "100%" } else { "0%" }.into(),
         ..0.0001 => if p > 0.5 { ">99.9999%" } else { "<0.0001%" }.into(),
-        _ => format!("{:.*}%", (1.0 - from_an_end.log10().floor()).clamp(1.0, 4.0) as usize, 100.0 * p),
+        _ => format!("{:.*}%", (1.0 - from_an_end.log10().floor()).clamp(1.0, 4.0) as usize, 100.0 * p + HALF_UP),
     }
 }
 

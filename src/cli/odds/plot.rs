@@ -144,7 +144,10 @@ impl Page {
     fn rows(&mut self, chart: &Bars) {
         let sides = chart.bars.first().map_or(1, |bar| bar.chances.len());
         self.heading(&chart.title, &chart.summary, sides);
-        let (left, length, step) = (320.0, WIDTH - 400.0, 6.0 + 13.0 * sides as f64);
+        let labels: Vec<String> =
+            chart.bars.iter().map(|bar| cut(format!("{}  {}", bar.label, bar.note).trim_end(), 44)).collect();
+        let left = MARGIN + 16.0 + 6.6 * labels.iter().map(|label| label.chars().count()).max().unwrap_or(0) as f64;
+        let (length, step) = (WIDTH - left - 80.0, 6.0 + 13.0 * sides as f64);
         let (marks, top, bottom) =
             (marks(0.0, chart.full_bar(), Unit::Chance), self.y - 8.0, self.y - 8.0 + step * chart.bars.len() as f64);
         let x = |p: f64| left + p / marks[marks.len() - 1].0 * length;
@@ -154,7 +157,7 @@ impl Page {
         }
         for (index, bar) in chart.bars.iter().enumerate() {
             let y = top + step * index as f64 + 3.0;
-            self.text((MARGIN, y + step / 2.0 + 1.0), "", &cut(&format!("{}  {}", bar.label, bar.note), 44));
+            self.text((MARGIN, y + step / 2.0 + 1.0), "", &labels[index]);
             for (side, own) in bar.chances.iter().enumerate() {
                 self.rectangle((left, y + 13.0 * side as f64), (x(own.p) - left, 12.0), COLOURS[side]);
                 self.text((x(own.p) + 4.0, y + 13.0 * side as f64 + 10.0), "faint", &chance(own));
