@@ -200,7 +200,7 @@ impl Emitter<'_, '_> {
             ));
         }
         // The rows may be the parent's own, indented too far.
-        let is_astray = matches!(data.die, TableDie::None) || matches!(written.content, RowContent::Value(_));
+        let is_astray = self.cx.mistakes > mistakes;
         self.cx.program.to_mut().tables[parent.table].incomplete |= is_astray;
         (data.name, data.span, data.parent, data.has_code) = (name, span, Some((parent.table, position)), false);
         data.incomplete = incomplete || self.cx.mistakes > mistakes;

@@ -121,7 +121,12 @@ impl Diagnostic {
             (Code::Arguments, [call, declared, ..]) => declared.span.file != call.span.file,
             (code, _) => matches!(code, Code::UnknownName | Code::WrongKind | Code::TableUse),
         };
-        self.code == other.code && (self.span() == other.span() || is_about_a_name && self.message == other.message)
+        self.code == other.code && (self.span() == other.span() || is_about_a_name && self.subject() == other.subject())
+    }
+
+    /// The name that nothing has, whatever was wanted of it; or else the whole message.
+    fn subject(&self) -> &str {
+        self.message.split_once(" called ").map_or(&self.message, |(_, name)| name)
     }
 
     fn absorb(&mut self, other: Self) {

@@ -12,18 +12,33 @@ const HEADER_FIELDS: [&str; 4] = ["about", "by", "source", "license"];
 impl<'s> Parser<'s, '_> {
     pub fn declarations(&mut self) -> Vec<Declaration> {
         let mut declarations: Vec<Declaration> = vec![];
-        let mut after_unread_line = false;
+        let (mut after_unread_line, mut after_indented_line) = (false, false);
         while let Some(Line { indent, mut code, docs }) = self.next_line() {
             let mistakes = self.mistakes;
             self.misindented = false;
             let head = self.parse(&mut code, Rule::declaration_line);
+            let is_indented = !indent.0.is_empty() && head.is_ok();
+            if is_indented && !after_indented_line {
+                let mistake = Diagnostic::new(Code::Indent, code.span, "a declaration starts at the left margin");
+                self.report(
+                    mistake.help(
+                        "Remove the spaces before it. Only what belongs to a rule, table or condition is indented.",
+                    ),
+                );
+            }
+            (after_indented_line, self.misindented) = (is_indented, is_indented);
+            // Its own lines may well be indented no further than it is.
+            let indent = if is_indented { Indent::default() } else { indent };
             let kind = head.and_then(|mut head| self.declaration(code, code.next(&mut head)?, indent));
             let kind = self.keep_in_run(code, kind, after_unread_line);
             after_unread_line = kind.is_none();
             match kind {
-                Some(kind) => {
-                    declarations.push(Declaration { kind, span: code.span, docs, incomplete: self.mistakes > mistakes })
-                }
+                Some(kind) => declarations.push(Declaration {
+                    kind,
+                    span: code.span,
+                    docs,
+                    incomplete: is_indented || self.mistakes > mistakes,
+                }),
                 None => {
                     // It may have been meant as a line of the declaration above.
                     declarations
@@ -32,14 +47,6 @@ impl<'s> Parser<'s, '_> {
                         .for_each(|above| above.incomplete |= !starts_declaration(code.text));
                     self.skip_under(indent)
                 }
-            }
-            if !indent.0.is_empty() && !self.misindented && self.mistakes == mistakes {
-                let mistake = Diagnostic::new(Code::Indent, code.span, "a declaration starts at the left margin");
-                self.report(
-                    mistake.help(
-                        "Remove the spaces before it. Only what belongs to a rule, table or condition is indented.",
-                    ),
-                );
             }
         }
         declarations
@@ -146,7 +153,7 @@ impl<'s> Parser<'s, '_> {
                 }
                 Ok((name, code.title(code.next(&mut parts)?)))
             });
-            parser.skip_if_unclear(&field, indent);
+            parser.skip_if_unclear(code, &field, indent);
             fields.extend(parser.keep(code, field));
         });
         fields
@@ -163,6 +170,7 @@ impl<'s> Parser<'s, '_> {
                 }
                 Ok(())
             });
+            parser.skip_if_unclear(code, &read, indent);
             if parser.keep(code, read).is_none() {
                 parser.skip_under(indent);
             }

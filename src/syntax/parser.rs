@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::command::CommandContext;
 use super::grammar::{Pairs, Parsed, Rule, Snippet, too_deep};
 use super::layout::{Depth, Indent, Layout, Line};
-use super::mistakes::first_word;
+use super::mistakes::{first_word, starts_declaration};
 use super::tree::{Expr, File};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, FileId, Span};
 use crate::limits::{NESTING, with_stack};
@@ -30,6 +30,7 @@ pub struct Parser<'s, 'd> {
     unread_words: FxHashSet<EcoString>,
     unread_use: bool,
     last_mistake: Option<Code>,
+    last_lines: [&'s str; 2],
     /// How many mistakes this parser has met, reported or not.
     pub mistakes: usize,
     /// Whether this declaration's indentation is already known to be wrong.
@@ -49,6 +50,7 @@ impl<'s, 'd> Parser<'s, 'd> {
             unread_words,
             unread_use: false,
             last_mistake: None,
+            last_lines: [""; 2],
             mistakes: 0,
             misindented: false,
             in_test: false,
@@ -60,6 +62,7 @@ impl<'s, 'd> Parser<'s, 'd> {
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.mistakes += 1;
         self.last_mistake = Some(diagnostic.code);
+        self.misindented |= diagnostic.code == Code::Indent;
         self.diagnostics.push(diagnostic);
     }
 
@@ -85,7 +88,9 @@ impl<'s, 'd> Parser<'s, 'd> {
             }
             _ => false,
         };
-        if !(goes_on && after_unread_line) {
+        // Once the indenting is wrong, a line may only seem to be of the wrong kind.
+        let is_about_place = matches!(mistake.code, Code::Indent | Code::Misplaced | Code::NotARow | Code::MissingSay);
+        if !(goes_on && after_unread_line || is_about_place && self.misindented) {
             self.report(mistake);
         }
         None
@@ -113,20 +118,27 @@ impl<'s, 'd> Parser<'s, 'd> {
     }
 
     /// Passes over the lines under one that did not parse, if its mistake leaves it unclear what they are.
-    pub fn skip_if_unclear<T>(&mut self, read: &Parsed<T>, indent: Indent<'s>) {
-        if read.as_ref().is_err_and(|mistake| matches!(mistake.code, Code::Unclosed | Code::Indent | Code::Comment)) {
-            self.skip_under(indent);
+    pub fn skip_if_unclear<T>(&mut self, code: Snippet, read: &Parsed<T>, indent: Indent<'s>) {
+        match read.as_ref().map_err(|mistake| mistake.code) {
+            Err(Code::Indent) if starts_declaration(code.text) => self.skip_under(Indent::default()),
+            Err(Code::Unclosed | Code::Indent | Code::Comment) => self.skip_under(indent),
+            _ => {}
         }
     }
 
     /// Reports a block with nothing in it, unless the next line is the one to blame for not being indented.
     pub fn report_empty(&mut self, empty: Diagnostic) {
-        let is_stray = |next: &Line| {
-            let mistake = || next.code.parse(Rule::declaration_line).err().map(|mistake| mistake.code);
-            next.indent.0.is_empty() && matches!(mistake(), Some(Code::Misplaced | Code::Comment | Code::PastedTable))
-        };
+        let is_stray = |next: &Line| next.indent.0.is_empty() && !starts_declaration(next.code.text);
+        self.doubt_last_lines();
         if !std::mem::replace(&mut self.misindented, true) && !self.layout.peek().is_some_and(is_stray) {
             self.report(empty);
+        }
+    }
+
+    /// The names on the last two lines may belong to a block that the indenting has cut short.
+    fn doubt_last_lines(&mut self) {
+        for line in self.last_lines {
+            self.pass_over(line);
         }
     }
 
@@ -142,6 +154,7 @@ impl<'s, 'd> Parser<'s, 'd> {
             };
             if depth != Depth::Same && !std::mem::replace(&mut self.misindented, true) {
                 self.report(misindented(&line, depth));
+                self.doubt_last_lines();
             }
             if self.nested(line.code, |parser| read(parser, line.clone())).is_none() {
                 self.skip_under(outer);
@@ -168,7 +181,9 @@ impl<'s, 'd> Parser<'s, 'd> {
     }
 
     pub fn next_line(&mut self) -> Option<Line<'s>> {
-        self.layout.advance().filter(|_| !self.diagnostics.is_full())
+        let line = self.layout.advance().filter(|_| !self.diagnostics.is_full())?;
+        self.last_lines = [self.last_lines[1], line.code.text];
+        Some(line)
     }
 
     fn take_under(&mut self, outer: Indent<'s>) -> Option<Line<'s>> {

@@ -36,7 +36,7 @@ impl<'s> Parser<'s, '_> {
 
     fn row(&mut self, Line { indent, mut code, .. }: Line<'s>, after_unread_row: bool) -> Option<Row> {
         let row = self.parse(&mut code, Rule::row_line).and_then(|mut row| code.row(code.next(&mut row)?));
-        self.skip_if_unclear(&row, indent);
+        self.skip_if_unclear(code, &row, indent);
         let row = self.keep_in_run(code, row, after_unread_row);
         let under = self.under_row(indent);
         Some(Row { under, ..row? })

@@ -2,7 +2,7 @@
 
 use super::grammar::{Pair, Pairs, Parsed, Rule, Snippet, take};
 use super::layout::{Depth, Indent};
-use super::mistakes::misspelt_else;
+use super::mistakes::headless_block;
 use super::parser::Parser;
 use super::tree::*;
 use crate::diagnostic::{Code, Diagnostic};
@@ -64,13 +64,13 @@ impl<'s> Parser<'s, '_> {
             if line.as_rule() == Rule::action
                 && self.layout.peek().is_some_and(|next| next.indent.beside(indent) == Depth::Deeper)
             {
-                misspelt_else(code).map_or(Ok(()), Err)?;
+                headless_block(code).map_or(Ok(()), Err)?;
             }
             let span = code.span_of(&line);
             block.push(Statement { kind: self.statement_kind(code, line, indent)?, span });
             Ok(())
         });
-        self.skip_if_unclear(&read, indent);
+        self.skip_if_unclear(code, &read, indent);
         let after_unread_line = matches!(block.last(), Some(Statement { kind: StatementKind::Unread(_), .. }));
         if self.keep_in_run(code, read, after_unread_line).is_none() {
             block.push(Statement { kind: StatementKind::Unread(self.statements_under(indent)), span: code.span });

@@ -18,7 +18,7 @@ use crate::words::shortened;
 
 pub use self::declarations::starts_declaration;
 pub use self::guess::first_word;
-pub use self::statements::misspelt_else;
+pub use self::statements::headless_block;
 
 pub fn explain(code: Snippet, kind: Rule, error: &Error<Rule>) -> Diagnostic {
     if matches!(error.variant, ErrorVariant::CustomError { .. }) {

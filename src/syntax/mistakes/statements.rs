@@ -4,7 +4,7 @@ use super::guess::{Failed, Guess, first_word, reads_as};
 use super::values;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::grammar::{Rule, Snippet};
-use crate::words::nearest;
+use crate::words::{nearest, shortened};
 
 /// The first word of each kind of statement, and one of that kind.
 pub const EXAMPLES: [(&str, &str); 19] = [
@@ -63,14 +63,24 @@ pub fn guesses(line: &Failed) -> Vec<Guess> {
     guesses
 }
 
-/// `otherwise` or `esle` above a block, which would parse as the name of a rule.
-pub fn misspelt_else(code: Snippet) -> Option<Diagnostic> {
-    let word = code.text;
-    let is_slip = word.eq_ignore_ascii_case("otherwise") || nearest(word, ["else"]).is_some();
-    (is_slip && word == first_word(word) && !starts_with_keyword(word)).then(|| {
-        let mistake = Diagnostic::new(Code::Spelling, code.span, format!("`{word}` is written `else` here"));
-        mistake.help("Write `else`").fix(code.span, "else")
-    })
+/// A line that parses as a value, but has lines under it: `otherwise`, `esle`, or a question with no `if`.
+pub fn headless_block(code: Snippet) -> Option<Diagnostic> {
+    let text = code.text;
+    let is_else = text == first_word(text)
+        && !starts_with_keyword(text)
+        && (text.eq_ignore_ascii_case("otherwise") || nearest(text, ["else"]).is_some());
+    let is_question =
+        ["==", "!=", "<", ">", " in "].iter().any(|sign| text.contains(sign)) || first_word(text) == "has";
+    let (message, mended) = match (is_else, is_question && reads_as(Rule::expression_line, text)) {
+        (true, _) => (format!("`{text}` is written `else` here"), "else".into()),
+        (_, true) => ("this question has lines under it, but no `if`".into(), format!("if {text}")),
+        _ => return None,
+    };
+    Some(
+        Diagnostic::new(Code::Spelling, code.span, message)
+            .help(format!("Write `{}`", shortened(&mended)))
+            .fix(code.span, mended),
+    )
 }
 
 fn is_prose(line: &Failed) -> bool {
