@@ -42,7 +42,7 @@ impl Term {
 
 impl<C: Code, S: Sink> Machine<'_, C, S> {
     pub(super) fn roll(&mut self, roll: &Roll, slots: &Slots) -> Result<Value, Diagnostic> {
-        let total = self.roll_term(&*roll.resolve(slots)?, roll.gives_faces)?;
+        let total = self.roll_and_pay(&*roll.resolve(slots)?, roll.gives_faces)?;
         if !roll.gives_faces {
             return Ok(total.into());
         }
@@ -52,21 +52,31 @@ impl<C: Code, S: Sink> Machine<'_, C, S> {
     }
 
     #[inline(always)]
-    pub(super) fn choose(&mut self, table: &Table) -> Result<i64, Diagnostic> {
+    pub(super) fn choose(&mut self, table: &Table, steps: &mut u64) -> Result<i64, Diagnostic> {
         match &table.die {
-            TableDie::Fixed(term) => self.roll_term(term, false),
+            TableDie::Fixed(term) => self.roll_term(term, false, steps),
             _ => Ok(0),
         }
     }
 
     pub(super) fn pick(&mut self, choices: i64) -> Result<i64, Diagnostic> {
-        self.roll_term(&Term::picking(choices)?, false)
+        self.roll_and_pay(&Term::picking(choices)?, false)
     }
 
+    fn roll_and_pay(&mut self, term: &Term, keep_dice: bool) -> Result<i64, Diagnostic> {
+        let mut steps = 0;
+        let total = self.roll_term(term, keep_dice, &mut steps)?;
+        self.spend(steps).map(|()| total)
+    }
+
+    /// Adds the cost to `steps`, and pays them if they have grown many.
     #[inline(always)]
-    pub(super) fn roll_term(&mut self, term: &Term, keep_dice: bool) -> Result<i64, Diagnostic> {
+    pub(super) fn roll_term(&mut self, term: &Term, keep_dice: bool, steps: &mut u64) -> Result<i64, Diagnostic> {
         let (total, dice) = self.scratch.pool.roll(term, self.roller, keep_dice || S::TRACES)?;
-        self.spend(dice)?;
+        *steps += dice;
+        if *steps > 1000 {
+            self.spend(std::mem::take(steps))?;
+        }
         if S::TRACES {
             self.sink.event(Event::Roll {
                 notation: term.clone(),

@@ -94,6 +94,8 @@ impl<'a, C: Code, S: Sink> Machine<'a, C, S> {
         at_bottom: bool,
     ) -> Result<Option<&'a Op>, Diagnostic> {
         let (code, program) = (&function.code[..], self.program());
+        // Steps are added up here, and paid on the way out or round: code that only goes forward soon ends.
+        let mut steps = 0;
         loop {
             let instruction = &code[*pc as usize];
             if C::FORKS
@@ -101,13 +103,14 @@ impl<'a, C: Code, S: Sink> Machine<'a, C, S> {
                 && at_bottom
                 && (self.forks_at(&instruction.op) || self.scratch.pauses_at == Some(*pc))
             {
+                self.scratch.steps_left = self.scratch.steps_left.saturating_sub(steps);
                 return Ok(None);
             }
             *pc += 1;
-            self.spend(instruction.steps.into())?;
+            steps += u64::from(instruction.steps);
             match instruction.op {
                 Op::Call { .. } | Op::Return { .. } | Op::Invoke { .. } | Op::Advance { .. } | Op::Test(_) => {
-                    return Ok(Some(&instruction.op));
+                    return self.spend(steps).map(|()| Some(&instruction.op));
                 }
                 Op::Copy { to, from } => slots.copy(to, from),
                 Op::Constant { to, ref value } => slots.to(to).set_to(value),
@@ -119,7 +122,11 @@ impl<'a, C: Code, S: Sink> Machine<'a, C, S> {
                     let result = operator.apply(slots.number(left), slots.number(right))?;
                     slots.to(to).set_number(result);
                 }
-                Op::Jump { target } | Op::Loop { target, .. } => *pc = target,
+                Op::Jump { target } => *pc = target,
+                Op::Loop { target, .. } => {
+                    self.spend(std::mem::take(&mut steps))?;
+                    *pc = target;
+                }
                 Op::JumpIf { condition, when, target } => {
                     if slots.holds(condition) == when {
                         *pc = target;
@@ -146,9 +153,11 @@ impl<'a, C: Code, S: Sink> Machine<'a, C, S> {
                     both => slots.set(to, both.items().get(side as usize).cloned().unwrap_or_default()),
                 },
                 Op::Roll { to, ref roll } if roll.computed.is_empty() && !roll.gives_faces => {
-                    slots.to(to).set_number(self.roll_term(&roll.term, false)?)
+                    slots.to(to).set_number(self.roll_term(&roll.term, false, &mut steps)?)
                 }
-                Op::Choose { to, table, .. } => slots.to(to).set_number(self.choose(&program.tables[table])?),
+                Op::Choose { to, table, .. } => {
+                    slots.to(to).set_number(self.choose(&program.tables[table], &mut steps)?)
+                }
                 Op::Find { to, table, key, how } => {
                     let row = self.find(table, key, how, &slots)?;
                     slots.to(to).set_number(row.into());
