@@ -97,11 +97,13 @@ impl Party {
         self.world.stats.resize(program.shared_stats + self.members.len() * program.own_stats, Value::Nothing);
     }
 
+    #[cfg(feature = "cli")]
     pub fn position_of(&self, name: &str) -> Option<u32> {
         self.members.iter().position(|member| crate::words::compare(&member.name, name).is_eq()).map(|who| who as u32)
     }
 
     /// The positions of those who are not away.
+    #[cfg(feature = "cli")]
     pub fn present(&self) -> impl Iterator<Item = u32> {
         (0..).zip(&self.members).filter(|(_, member)| !member.away).map(|(who, _)| who)
     }

@@ -4,7 +4,9 @@ mod bars;
 mod chart;
 mod data;
 mod figures;
+mod findings;
 mod plot;
+mod prompt;
 mod sweep;
 mod terminal;
 mod vary;
@@ -13,16 +15,18 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use clap::{Args, Parser};
+use clap::Args;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 pub use self::figures::percent;
+use self::findings::{Findings, Run};
+pub use self::prompt::at_prompt;
 use self::vary::Vary;
 use super::args::{HouseRules, Setup, Steps, count, fresh_seed};
 use super::console::Console;
-use super::style::{BAD, CHANGE, FAINT, STRONG, paint};
+use super::style::{STRONG, paint};
 use super::{Done, Failure};
-use crate::words::{listed, thousands};
+use crate::words::listed;
 use crate::{Code, CommandText, Diagnostic, Game, Method, Query, Report, Roller, Ruleset};
 
 /// Work out the exact odds of dice, or of any command
@@ -111,31 +115,6 @@ struct Asking {
     vary: Vec<Vary>,
 }
 
-/// What may follow the command after `/odds`.
-#[derive(Parser)]
-#[command(name = "/odds COMMAND", no_binary_name = true, disable_help_flag = true)]
-struct PromptFlags {
-    #[command(flatten)]
-    asking: Asking,
-
-    #[arg(long)]
-    exact: bool,
-}
-
-/// The odds at one point of `--vary`: by the rules in force, after those of the base rules if they are compared.
-struct Run {
-    point: Vec<String>,
-    sides: Vec<crate::Odds>,
-}
-
-struct Findings<'a> {
-    /// The command, with how often it runs.
-    title: String,
-    vary: &'a [Vary],
-    runs: Vec<Run>,
-    seed: Option<u64>,
-}
-
 impl Odds {
     pub fn run(self, console: &mut Console) -> Done {
         let (games, mut query) = self.subject.load(console)?;
@@ -177,23 +156,6 @@ impl Sim {
         bar.finish_and_clear();
         self.subject.show(console, &Findings { seed: Some(seed), ..findings? })
     }
-}
-
-/// Answers `/odds` from a game as it stands.
-pub fn at_prompt(console: &mut Console, game: &Game, line: &str) -> Done {
-    let (command, flags) = line.split_at(line.find(" --").unwrap_or(line.len()));
-    let misuse = |problem: String| {
-        Diagnostic::unplaced(Code::PromptUse, problem)
-            .help("Write it like this: `/odds dread 20 --times 3 --of \"has insane\"`")
-    };
-    let flags = shlex::split(flags).ok_or_else(|| misuse("a quote after `/odds` is never closed".into()))?;
-    let flags = PromptFlags::try_parse_from(flags)
-        .map_err(|error| misuse(error.to_string().lines().next().unwrap_or_default().replace("error: ", "")))?;
-    let mut query = flags.asking.query(game.ruleset(), &[command.into()])?;
-    query.method = if flags.exact { Method::Fractions } else { Method::Decimals };
-    let findings = flags.asking.find(&[game], &query, |game, query| game.odds(query))?;
-    findings.draw(console)?;
-    findings.conclude(console)
 }
 
 impl Subject {
@@ -298,65 +260,6 @@ fn title(command: &CommandText, Setup { set, times, until }: &Setup) -> String {
         .chain(until.iter().map(|until| format!("until {until}")))
         .chain((!set.is_empty()).then(|| format!("with {}", listed(set, "and"))));
     std::iter::once(command.as_str().trim().into()).chain(details).collect::<Vec<String>>().join(", ")
-}
-
-impl Findings<'_> {
-    fn all(&self) -> impl Iterator<Item = &crate::Odds> {
-        self.runs.iter().flat_map(|run| &run.sides)
-    }
-
-    fn method(&self) -> String {
-        match (
-            self.all().find_map(|odds| odds.trials).zip(self.seed),
-            self.all().map(|odds| odds.unexplored).fold(0.0, f64::max),
-        ) {
-            (Some((trials, seed)), _) => {
-                format!("estimated from {} trials with 95% intervals, seed {seed}", thousands(trials))
-            }
-            (None, 0.0) => "exact odds".into(),
-            (None, cut) => format!("exact odds, but for {cut:.0e} cut from what has no end"),
-        }
-    }
-
-    fn draw(&self, console: &mut Console) -> std::io::Result<()> {
-        console.wrapped(
-            "",
-            "",
-            &format!("{} {}", paint(STRONG, &self.title), paint(FAINT, format!("· {}", self.method()))),
-        )?;
-        let charts = chart::charts(self);
-        if charts.is_empty() && self.all().all(|odds| odds.too_large.is_none()) {
-            console.wrapped("", "", "\nIt gives no value, changes nothing, and rolls on no table.")?;
-        }
-        charts.iter().try_for_each(|chart| terminal::draw(console, chart))
-    }
-
-    /// Shows the diagnostic of each failure. An error, or a part left unanswered, fails the command.
-    fn conclude(&self, console: &mut Console) -> Done {
-        let mut shown = vec![];
-        for stop in self.all().flat_map(|odds| &odds.failures) {
-            let place = stop.report.diagnostics().first().map(|failure| (stop.report.place(failure), stop.code));
-            if !shown.contains(&place) {
-                shown.push(place);
-                let (style, what) = if stop.refused { (CHANGE, "is refused") } else { (BAD, "ends in an error") };
-                let chance = if self.runs.len() == 1 {
-                    figures::chance(&stop.chance) + " of the time"
-                } else {
-                    "Sometimes".into()
-                };
-                console.aside(&paint(style, format!("\n{chance}, the command {what}:")));
-                console.report(&stop.report);
-            }
-        }
-        if let Some((too_large, odds)) = self.all().find_map(|odds| Some((odds.too_large.clone()?, odds))) {
-            console.aside(&paint(
-                BAD,
-                format!("\nLeft out of this report: {}.", listed(odds.unanswered.iter().take(12), "and")),
-            ));
-            return Err(too_large.into());
-        }
-        if self.all().flat_map(|odds| &odds.failures).any(|stop| !stop.refused) { Err(Failure::Shown) } else { Ok(()) }
-    }
 }
 
 /// The running `odds` command as a `sim` command, ready to paste into a shell.

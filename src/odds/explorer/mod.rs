@@ -1,21 +1,24 @@
 //! Runs the machine over every outcome of a call. States that meet and are equal become one.
 
+mod outcomes;
+mod rolls;
+mod states;
+
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::checks::{Check, check_of};
+pub use self::outcomes::Outcomes;
+use super::checks::Check;
 use super::forks::Forks;
 use super::reach::Site;
 use super::slice::Slice;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::dice::{Budget, Chance, Count, Merger, Roller, TooLarge};
 use crate::limits::{CALL_DEPTH, with_stack};
-use crate::machine::{
-    Code, Frame, Machine, Party, Pause, Scratch, Sink, Slots, Stack, Surveyor, World, calls_too_deep, locate,
-};
+use crate::machine::{Code, Machine, Party, Pause, Scratch, Sink, Stack, Surveyor, World, calls_too_deep};
 use crate::program::{FunctionId, LoopKind, Op, Pc, TableId, Value};
 
 const WORK_PER_STEP: u64 = 20;
@@ -24,14 +27,6 @@ const WORK_PER_STEP: u64 = 20;
 pub type WorldId = u32;
 /// A position in [`Explorer::failures`].
 pub type FailureId = usize;
-
-/// The ways that a call can end.
-pub struct Outcomes<C> {
-    pub ends: Vec<((WorldId, Value), Chance<C>)>,
-    pub failures: Vec<(FailureId, Chance<C>)>,
-    /// The chance of what was cut from endless explosions, loops and recursion.
-    pub cut: Chance<C>,
-}
 
 /// All that can differ between two states at one instruction: the world, and the slots that are still to be read.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -260,83 +255,6 @@ impl<'a, C: Count> Explorer<'a, C> {
         Ok(outcomes)
     }
 
-    fn fork(&mut self, call: &mut Call<C>, pc: Pc, op: &Op, state: &State, chance: &Chance<C>) -> Result<(), TooLarge> {
-        self.load(call.function, pc, state, state.world);
-        let span = self.slice.function(call.function).code[pc as usize].span;
-        let found = self.forks.of(op, &Slots(&mut self.stack.slots), &self.party.world, self.slice, self.budget);
-        let rolled = match found.inspect_err(|_| self.widest = (0, span))? {
-            Ok(rolled) => rolled,
-            Err(failure) => {
-                self.stack.frames[0].pc += 1;
-                self.fail(call, failure, chance.clone());
-                return Ok(());
-            }
-        };
-        self.widest = self.widest.max((rolled.outcomes.len(), span));
-        if !rolled.cut.is_zero() {
-            call.cut.add(&chance.times(&rolled.cut));
-        }
-        let to = op.output().unwrap_or_default() as usize;
-        let check = if rolled.outcomes.len() > 4 && self.settings.merges {
-            self.sides(call.function, pc, state, to, &rolled.outcomes)?
-        } else {
-            None
-        };
-        for (value, own) in
-            check.as_ref().map_or(&rolled.outcomes[..], |sides| &sides[..]).iter().filter(|(_, own)| !own.is_zero())
-        {
-            self.roll(call.function, pc, state, to, value);
-            self.go_on(call, chance.times(own))?;
-        }
-        Ok(())
-    }
-
-    /// Sets the machine just after a roll that gave this value.
-    #[inline]
-    fn roll(&mut self, function: FunctionId, pc: Pc, state: &State, to: usize, value: &Value) {
-        self.load(function, pc, state, state.world);
-        self.stack.frames[0].pc += 1;
-        self.stack.slots[to].set_to(value);
-    }
-
-    /// If a roll only decides a comparison: one total for each answer, with the chance of all that give it.
-    #[allow(clippy::type_complexity, reason = "two of a distribution's outcomes")]
-    fn sides(
-        &mut self,
-        function: FunctionId,
-        pc: Pc,
-        state: &State,
-        to: usize,
-        totals: &[(Value, Chance<C>)],
-    ) -> Result<Option<[(Value, Chance<C>); 2]>, TooLarge> {
-        let Some(check) = *self.checks.entry((function, pc)).or_insert_with(|| check_of(self.slice, function, pc))
-        else {
-            return Ok(None);
-        };
-        self.roll(function, pc, state, to, &totals[0].0);
-        self.scratch.pauses_at = Some(check.at);
-        let pause = self.run(false, true);
-        (self.scratch.pauses_at, self.loaded) =
-            (None, self.loaded.filter(|&world| self.worlds[world as usize] == self.party.world));
-        let [left, right] = check.sides.map(|side| Slots(&mut self.stack.slots).number(side));
-        // Near the ends of the numbers, other totals may overflow where this one did not.
-        let is_small = |number: i64| number.unsigned_abs() < 1 << 60;
-        if pause?.is_err()
-            || ![left, right, totals[0].0.number(), totals[totals.len() - 1].0.number()].into_iter().all(is_small)
-        {
-            return Ok(None);
-        }
-        self.budget.spend(totals.len() as u64 * totals[0].1.cost())?;
-        let mut sides = [(); 2].map(|()| (Value::Nothing, Chance::never()));
-        for (total, chance) in totals {
-            let moved = left + check.slope * (total.number() - totals[0].0.number());
-            let (example, sum) = &mut sides[usize::from(check.comparison.holds(moved.cmp(&right)))];
-            example.set_to(total);
-            sum.add(chance);
-        }
-        Ok(Some(sides))
-    }
-
     /// Runs a waiting call or loop.
     fn resume(
         &mut self,
@@ -396,120 +314,5 @@ impl<'a, C: Count> Explorer<'a, C> {
         let steps = max_steps - if ran_out { 0 } else { self.scratch.steps_left };
         self.budget.spend(120 + steps.saturating_mul(WORK_PER_STEP) + 4 * self.party.world.stats.len() as u64)?;
         Ok(pause)
-    }
-
-    /// Files the state that the machine has paused in.
-    fn settle(
-        &mut self,
-        call: &mut Call<C>,
-        pause: Result<Pause, Diagnostic>,
-        chance: Chance<C>,
-    ) -> Result<(), TooLarge> {
-        self.budget.spend(chance.cost())?;
-        let bytes = match pause {
-            Err(failure) => {
-                self.fail(call, failure, chance);
-                return Ok(());
-            }
-            Ok(Pause::Done) => {
-                let value = self.stack.result.take();
-                let (known, bytes) = (call.ends.len(), 140 + value.size() + chance.cost() as usize);
-                call.ends.add((self.world_id()?, value), chance);
-                bytes * (call.ends.len() - known)
-            }
-            Ok(_) => {
-                let (pc, world) = (self.stack.frames[0].pc, self.world_id()?);
-                let waiting =
-                    call.waiting.entry(pc).or_insert_with(|| Waiting { states: IndexMap::default(), bytes: 0 });
-                self.state.world = world;
-                self.state.values.clear();
-                self.state
-                    .values
-                    .extend(self.slice.needs(call.function).live_slots(pc).map(|slot| self.stack.slots[slot].clone()));
-                self.state.values.extend((!self.settings.merges).then(|| Value::Number(waiting.states.len() as i64)));
-                if let Some(sum) = waiting.states.get_mut(&self.state) {
-                    sum.add(&chance);
-                    return Ok(());
-                }
-                let bytes = 160
-                    + 24 * self.state.values.len()
-                    + Value::size_of_all(&self.state.values)
-                    + chance.cost() as usize;
-                waiting.states.insert(self.state.clone(), chance);
-                waiting.bytes += bytes;
-                bytes
-            }
-        };
-        call.bytes += bytes;
-        self.budget.spend(bytes as u64)?;
-        self.hold(bytes)
-    }
-
-    fn fail(&mut self, call: &mut Call<C>, failure: Diagnostic, chance: Chance<C>) {
-        self.loaded = None;
-        let top = self.stack.frames.last().copied().unwrap_or_default();
-        let entry = self.failures.entry((top.function, top.pc.saturating_sub(1)));
-        call.failures.add(entry.index(), chance);
-        entry.or_insert_with(|| locate(failure, &self.stack.frames, self.slice));
-    }
-
-    /// Sets the machine at an instruction, with a state's slots, in a world.
-    #[inline]
-    fn load(&mut self, function: FunctionId, pc: Pc, state: &State, world: WorldId) {
-        if self.loaded.replace(world) != Some(world) {
-            self.party.world.clone_from(&self.worlds[world as usize]);
-        }
-        self.stack.frames.clear();
-        self.stack.frames.push(Frame { function, pc, ..Frame::default() });
-        self.stack.reach(self.slice.function(function).slots as usize);
-        self.slice
-            .needs(function)
-            .live_slots(pc)
-            .zip(&state.values)
-            .for_each(|(slot, value)| self.stack.slots[slot].set_to(value));
-    }
-
-    /// The id of the world that the machine has left.
-    #[inline]
-    fn world_id(&mut self) -> Result<WorldId, TooLarge> {
-        let world = &self.party.world;
-        if let Some(unchanged) = self.loaded.filter(|&loaded| self.worlds[loaded as usize] == *world) {
-            return Ok(unchanged);
-        }
-        let id = match self.worlds.get_index_of(world) {
-            Some(known) => known,
-            None => {
-                let (bytes, (id, _)) = (2 * world.size(), self.worlds.insert_full(world.clone()));
-                self.budget.spend(bytes as u64)?;
-                self.hold(bytes)?;
-                id
-            }
-        };
-        Ok(*self.loaded.insert(id as WorldId))
-    }
-}
-
-impl<C: Count> Outcomes<C> {
-    fn chances(&mut self) -> impl Iterator<Item = &mut Chance<C>> {
-        self.ends.iter_mut().map(|(_, chance)| chance).chain(self.failures.iter_mut().map(|(_, chance)| chance))
-    }
-
-    /// Shares the chance of a reroll among the other outcomes, as rerolling would.
-    fn share_out(&mut self) {
-        let mut kept = self.cut.clone();
-        self.chances().for_each(|chance| kept.add(chance));
-        if !kept.is_zero() {
-            self.chances().for_each(|chance| *chance = chance.given(&kept));
-            self.cut = self.cut.given(&kept);
-        }
-    }
-
-    /// Cuts the least likely ends of a recursion that was cut anyway. Both their number and their
-    /// denominators would otherwise square with each level.
-    fn trim(&mut self, least: f64) {
-        let mut cut = std::mem::replace(&mut self.cut, Chance::never());
-        self.ends.extract_if(.., |(_, chance)| chance.approximate() < least).for_each(|(_, chance)| cut.add(&chance));
-        C::coarsen(self.chances(), &mut cut);
-        self.cut = cut;
     }
 }

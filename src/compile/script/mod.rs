@@ -1,55 +1,24 @@
 //! Compiles what a person types for a ruleset: commands, given values, and questions.
 
-use std::ops::Range;
+mod parts;
+mod text;
 
 use ecow::EcoString;
 use indexmap::IndexSet;
 
+pub use self::text::CommandText;
 use super::Compiled;
 use super::catalog::SymbolKind;
 use super::compiler::Compiler;
 use super::emitter::{Emitter, LocalKind, Place, Typed};
 use crate::diagnostic::{Code, Diagnostic, Report, Source, Span};
-use crate::program::{FunctionId, Op, Operand, Script, TableDie, TableId, Type, Value};
-use crate::syntax::tree::{CommandPart, Expr, ExprKind, Name, Path, Setting, Statement, StatementKind};
+use crate::program::{FunctionId, Operand, Script, TableDie, TableId, Type, Value};
+use crate::syntax::tree::{CommandPart, Expr, Name, Path, Setting};
 use crate::syntax::{Callable, CommandContext, parse_command, parse_setting};
 use crate::words::{compare, fold, listed};
 
 /// The name of a character who was not given one.
 pub const DEFAULT_CHARACTER: &str = "Player";
-
-/// A command as it was typed: at a prompt, or as the words that a shell split it into.
-#[derive(Debug, Clone, Default)]
-pub struct CommandText {
-    text: String,
-    shell_words: Vec<Range<usize>>,
-}
-
-impl CommandText {
-    /// A command from a shell. One word is read as if typed at the prompt; of several, each stays one argument.
-    pub fn from_words(words: &[impl AsRef<str>]) -> Self {
-        let mut command = Self::default();
-        for word in words.iter().map(AsRef::as_ref) {
-            command.text += if command.text.is_empty() { "" } else { " " };
-            let start = command.text.len();
-            command.text += if word.is_empty() && words.len() > 1 { "\"\"" } else { word };
-            // The first word may hold a whole command of its own.
-            command.shell_words.extend((start > 0).then_some(start..command.text.len()));
-        }
-        command
-    }
-
-    /// The command on one line.
-    pub fn as_str(&self) -> &str {
-        &self.text
-    }
-}
-
-impl<T: AsRef<str>> From<T> for CommandText {
-    fn from(text: T) -> Self {
-        Self { text: text.as_ref().into(), shell_words: vec![] }
-    }
-}
 
 #[derive(Debug, Clone)]
 pub struct CompiledCommand {
@@ -297,61 +266,5 @@ impl<'a> ScriptBuilder<'a> {
             actors.extend(named);
         }
         actors.into_iter().collect()
-    }
-}
-
-impl Emitter<'_, '_> {
-    /// Runs statements for some characters. With several, the value is a list of each one's.
-    fn part(&mut self, statements: &[Statement], actors: &[u32], span: Span) -> Typed {
-        match *actors {
-            [] => self.last_value(statements),
-            [who] => self.and_back(span, |emitter| {
-                emitter.emit(Op::Become { who: Operand::Number(who as i32) }, span);
-                emitter.announce(span);
-                emitter.last_value(statements)
-            }),
-            _ => {
-                let is_next = |statement: &Statement| matches!(statement.kind, StatementKind::Next { .. });
-                statements.chunk_by(|a, b| !is_next(a) && !is_next(b)).fold(Typed::NOTHING, |_, run| match run {
-                    [next] if is_next(next) => self.statement(next),
-                    _ => self.for_each_actor(run, actors, span),
-                })
-            }
-        }
-    }
-
-    fn for_each_actor(&mut self, statements: &[Statement], actors: &[u32], span: Span) -> Typed {
-        let values = self.compute(span, |to| Op::Constant { to, value: Value::list([]) });
-        let actors = self.constant(Value::list(actors.iter().map(|&who| i64::from(who).into())), span);
-        let mut item_type = Type::Nothing;
-        self.as_each(actors, span, |emitter, _| {
-            emitter.announce(span);
-            let value = emitter.last_value(statements);
-            if value.value_type != Type::Nothing {
-                emitter.emit(Op::Push { list: values, item: value.operand }, span);
-            }
-            item_type = value.value_type;
-            None
-        });
-        if item_type == Type::Nothing { Typed::NOTHING } else { Operand::Slot(values).of(Type::list_of(item_type)) }
-    }
-
-    fn last_value(&mut self, statements: &[Statement]) -> Typed {
-        let Some((last, before)) = statements.split_last() else { return Typed::NOTHING };
-        self.statements(before);
-        self.statement(last)
-    }
-
-    fn says_its_value(&mut self, statement: &Statement) -> bool {
-        let StatementKind::Do(action) = &statement.kind else { return false };
-        match &action.kind {
-            ExprKind::Draw(..) | ExprKind::Roll(_) => true,
-            ExprKind::Index(first, _) => self.as_table(first).is_some(),
-            ExprKind::Chain(first, rest) => {
-                matches!(rest[0].0, crate::syntax::tree::Operator::Add | crate::syntax::tree::Operator::Subtract)
-                    && self.as_table(first).is_some()
-            }
-            _ => self.as_table(action).is_some(),
-        }
     }
 }

@@ -1,25 +1,23 @@
 //! Odds by trial. Each trial has its own seed and blocks are added up in order, so threads change nothing.
 
+mod counts;
+
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use indexmap::IndexMap;
 use rayon::prelude::*;
-use rustc_hash::FxBuildHasher;
 
-use super::answer::{Interval, Z, as_figure};
+use self::counts::{Counts, RowCounter};
 use super::inquiry::{Inquiry, Measure, Reading};
 use super::pruned::Pruned;
-use super::{Answer, Likelihood, Odds, SURVEYOR, Stop, ValueOdds};
-use crate::diagnostic::{Code, Diagnostic, Report, Span};
+use super::{Answer, Likelihood, Odds, SURVEYOR, Stop};
+use crate::diagnostic::{Code, Diagnostic, Report};
 use crate::dice::Roller;
-use crate::machine::{Party, Runner, Silent, Sink};
-use crate::program::{Effects, TableId, Value};
+use crate::machine::{Party, Runner, Silent};
+use crate::program::{Effects, Value};
 
 const BLOCK: u64 = 512;
 /// How many blocks are in memory at once.
 const WAVE: u64 = 128;
-/// An answer lists the values first seen, up to this size. That keeps memory constant.
-const LISTED_BYTES: usize = 16 << 20;
 
 /// `progress` is told of each batch of trials as it ends.
 pub fn simulate(inquiry: &Inquiry, trials: u64, seed: u64, progress: &(dyn Fn(u64) + Sync)) -> Result<Odds, Report> {
@@ -102,7 +100,7 @@ impl<'i> Simulation<'i> {
         if inquiry.plan.setup.is_none_or(|setup| {
             is_steady(setup)
                 && runner.call(&simulation.code, setup, &[], &mut party, &mut rows).is_ok()
-                && rows.in_trial.is_empty()
+                && rows.has_seen_none()
         }) {
             (simulation.start, simulation.is_set_up) = (party, true);
         }
@@ -112,12 +110,7 @@ impl<'i> Simulation<'i> {
     fn worker(&self) -> Worker<'_> {
         let mut runner = Runner::new(Roller::seeded(0), SURVEYOR);
         runner.max_steps = self.inquiry.max_steps;
-        let rows = RowCounter {
-            first_rows: &self.first_rows,
-            rows: vec![(false, 0); self.row_count],
-            in_trial: vec![],
-            in_block: vec![],
-        };
+        let rows = RowCounter::new(&self.first_rows, self.row_count);
         Worker { runner, party: self.start.clone(), rows }
     }
 
@@ -172,159 +165,5 @@ impl<'i> Simulation<'i> {
         }
         performed.refusal.into_iter().for_each(|refusal| _ = counts.fail(refusal));
         failed.map_or(Ok(()), Err)
-    }
-}
-
-/// Counts each row once a trial.
-struct RowCounter<'s> {
-    first_rows: &'s [Option<usize>],
-    /// Whether it has come up in this trial, and in how many trials of this block.
-    rows: Vec<(bool, u64)>,
-    in_trial: Vec<usize>,
-    in_block: Vec<usize>,
-}
-
-impl Sink for RowCounter<'_> {
-    #[inline]
-    fn row(&mut self, table: TableId, row: u32) {
-        if let Some(row) =
-            self.first_rows[table.index()].map(|first| first + row as usize).filter(|&row| !self.rows[row].0)
-        {
-            self.rows[row].0 = true;
-            self.in_trial.push(row);
-        }
-    }
-
-    #[inline]
-    fn begin_repeat(&mut self, _: u64, _: u64) -> usize {
-        self.in_trial.len()
-    }
-
-    fn undo_to(&mut self, mark: usize) {
-        self.in_trial.drain(mark..).for_each(|row| self.rows[row].0 = false);
-    }
-}
-
-impl RowCounter<'_> {
-    fn end_trial(&mut self, counts: bool) {
-        for &row in self.in_trial.iter().filter(|_| counts) {
-            self.in_block.extend((self.rows[row].1 == 0).then_some(row));
-            self.rows[row].1 += 1;
-        }
-        self.undo_to(0);
-    }
-
-    fn end_block(&mut self) -> Vec<(usize, u64)> {
-        self.in_block.drain(..).map(|row| (row, std::mem::take(&mut self.rows[row].1))).collect()
-    }
-}
-
-struct Counts {
-    values: Vec<ValueCounts>,
-    rows: Vec<(usize, u64)>,
-    failures: IndexMap<(Code, Option<Span>), (Diagnostic, u64)>,
-}
-
-impl Counts {
-    fn new(measures: usize) -> Self {
-        Self {
-            values: (0..measures).map(|_| ValueCounts::default()).collect(),
-            rows: vec![],
-            failures: IndexMap::new(),
-        }
-    }
-
-    /// Gives the failure's position.
-    fn fail(&mut self, failure: Diagnostic) -> usize {
-        let entry = self.failures.entry((failure.code, failure.span()));
-        let position = entry.index();
-        entry.or_insert((failure, 0)).1 += 1;
-        position
-    }
-
-    fn add(&mut self, other: Counts) {
-        for (own, others) in self.values.iter_mut().zip(other.values) {
-            own.unlisted.merge(&others.unlisted);
-            others.listed.into_iter().for_each(|(value, count)| own.add(&value, count));
-        }
-        other
-            .failures
-            .into_iter()
-            .for_each(|(key, (failure, count))| self.failures.entry(key).or_insert((failure, 0)).1 += count);
-    }
-}
-
-#[derive(Default)]
-struct ValueCounts {
-    listed: IndexMap<Value, u64, FxBuildHasher>,
-    bytes: usize,
-    unlisted: Moments,
-}
-
-#[derive(Default, Clone)]
-struct Moments {
-    count: u64,
-    sum: f64,
-    squares: f64,
-}
-
-impl Moments {
-    fn add(&mut self, value: &Value, count: u64) {
-        let number = as_figure(value).unwrap_or(0) as f64;
-        self.merge(&Self { count, sum: number * count as f64, squares: number * number * count as f64 });
-    }
-
-    fn merge(&mut self, other: &Self) {
-        (self.count, self.sum, self.squares) =
-            (self.count + other.count, self.sum + other.sum, self.squares + other.squares);
-    }
-}
-
-impl ValueCounts {
-    #[inline]
-    fn add(&mut self, value: &Value, count: u64) {
-        // Most answers have a handful of values, and looking through them beats hashing.
-        let known = if self.listed.len() <= 2 {
-            self.listed.iter_mut().find(|(own, _)| *own == value).map(|(_, count)| count)
-        } else {
-            self.listed.get_mut(value)
-        };
-        match known {
-            Some(known) => *known += count,
-            None if self.bytes > LISTED_BYTES => self.unlisted.add(value, count),
-            None => {
-                self.bytes += 100 + value.size();
-                self.listed.insert(value.clone(), count);
-            }
-        }
-    }
-
-    fn answer(self, measure: &Measure, trials: u64) -> Answer {
-        let mut all = self.unlisted.clone();
-        self.listed
-            .iter()
-            .filter(|(value, _)| as_figure(value).is_some())
-            .for_each(|(value, &count)| all.add(value, count));
-        let outcomes = self
-            .listed
-            .into_iter()
-            .map(|(value, count)| ValueOdds { value, chance: Likelihood::seen(count, trials) })
-            .collect();
-        let answer = Answer::new(&measure.label, &measure.value_type, outcomes);
-        let mean = answer.mean.map(|_| all.sum / all.count as f64);
-        let interval = mean.and_then(|mean| {
-            let margin = Z * ((all.squares / all.count as f64 - mean * mean).max(0.0) / all.count as f64).sqrt();
-            if answer.is_bool {
-                Likelihood::seen(all.sum as u64, all.count).interval
-            } else {
-                Some(Interval { low: mean - margin, high: mean + margin })
-            }
-        });
-        Answer {
-            mean,
-            interval,
-            unlisted: (self.unlisted.count > 0).then(|| Likelihood::seen(self.unlisted.count, trials)),
-            ..answer
-        }
     }
 }

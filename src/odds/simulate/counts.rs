@@ -1,0 +1,175 @@
+//! What a simulation counts: rows, values and failures.
+
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::machine::Sink;
+use crate::odds::answer::{Interval, Z, as_figure};
+use crate::odds::inquiry::Measure;
+use crate::odds::{Answer, Likelihood, ValueOdds};
+use crate::program::{TableId, Value};
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+/// An answer lists the values first seen, up to this size. That keeps memory constant.
+const LISTED_BYTES: usize = 16 << 20;
+
+/// Counts each row once a trial.
+pub struct RowCounter<'s> {
+    first_rows: &'s [Option<usize>],
+    /// Whether it has come up in this trial, and in how many trials of this block.
+    rows: Vec<(bool, u64)>,
+    in_trial: Vec<usize>,
+    in_block: Vec<usize>,
+}
+
+impl Sink for RowCounter<'_> {
+    #[inline]
+    fn row(&mut self, table: TableId, row: u32) {
+        if let Some(row) =
+            self.first_rows[table.index()].map(|first| first + row as usize).filter(|&row| !self.rows[row].0)
+        {
+            self.rows[row].0 = true;
+            self.in_trial.push(row);
+        }
+    }
+
+    #[inline]
+    fn begin_repeat(&mut self, _: u64, _: u64) -> usize {
+        self.in_trial.len()
+    }
+
+    fn undo_to(&mut self, mark: usize) {
+        self.in_trial.drain(mark..).for_each(|row| self.rows[row].0 = false);
+    }
+}
+
+impl<'s> RowCounter<'s> {
+    pub fn new(first_rows: &'s [Option<usize>], rows: usize) -> Self {
+        Self { first_rows, rows: vec![(false, 0); rows], in_trial: vec![], in_block: vec![] }
+    }
+
+    pub fn has_seen_none(&self) -> bool {
+        self.in_trial.is_empty()
+    }
+
+    pub fn end_trial(&mut self, counts: bool) {
+        for &row in self.in_trial.iter().filter(|_| counts) {
+            self.in_block.extend((self.rows[row].1 == 0).then_some(row));
+            self.rows[row].1 += 1;
+        }
+        self.undo_to(0);
+    }
+
+    pub fn end_block(&mut self) -> Vec<(usize, u64)> {
+        self.in_block.drain(..).map(|row| (row, std::mem::take(&mut self.rows[row].1))).collect()
+    }
+}
+
+pub struct Counts {
+    pub values: Vec<ValueCounts>,
+    pub rows: Vec<(usize, u64)>,
+    pub failures: IndexMap<(Code, Option<Span>), (Diagnostic, u64)>,
+}
+
+impl Counts {
+    pub fn new(measures: usize) -> Self {
+        Self {
+            values: (0..measures).map(|_| ValueCounts::default()).collect(),
+            rows: vec![],
+            failures: IndexMap::new(),
+        }
+    }
+
+    /// Gives the failure's position.
+    pub fn fail(&mut self, failure: Diagnostic) -> usize {
+        let entry = self.failures.entry((failure.code, failure.span()));
+        let position = entry.index();
+        entry.or_insert((failure, 0)).1 += 1;
+        position
+    }
+
+    pub fn add(&mut self, other: Counts) {
+        for (own, others) in self.values.iter_mut().zip(other.values) {
+            own.unlisted.merge(&others.unlisted);
+            others.listed.into_iter().for_each(|(value, count)| own.add(&value, count));
+        }
+        other
+            .failures
+            .into_iter()
+            .for_each(|(key, (failure, count))| self.failures.entry(key).or_insert((failure, 0)).1 += count);
+    }
+}
+
+#[derive(Default)]
+pub struct ValueCounts {
+    listed: IndexMap<Value, u64, FxBuildHasher>,
+    bytes: usize,
+    unlisted: Moments,
+}
+
+#[derive(Default, Clone)]
+struct Moments {
+    count: u64,
+    sum: f64,
+    squares: f64,
+}
+
+impl Moments {
+    fn add(&mut self, value: &Value, count: u64) {
+        let number = as_figure(value).unwrap_or(0) as f64;
+        self.merge(&Self { count, sum: number * count as f64, squares: number * number * count as f64 });
+    }
+
+    fn merge(&mut self, other: &Self) {
+        (self.count, self.sum, self.squares) =
+            (self.count + other.count, self.sum + other.sum, self.squares + other.squares);
+    }
+}
+
+impl ValueCounts {
+    #[inline]
+    pub fn add(&mut self, value: &Value, count: u64) {
+        // Most answers have a handful of values, and looking through them beats hashing.
+        let known = if self.listed.len() <= 2 {
+            self.listed.iter_mut().find(|(own, _)| *own == value).map(|(_, count)| count)
+        } else {
+            self.listed.get_mut(value)
+        };
+        match known {
+            Some(known) => *known += count,
+            None if self.bytes > LISTED_BYTES => self.unlisted.add(value, count),
+            None => {
+                self.bytes += 100 + value.size();
+                self.listed.insert(value.clone(), count);
+            }
+        }
+    }
+
+    pub fn answer(self, measure: &Measure, trials: u64) -> Answer {
+        let mut all = self.unlisted.clone();
+        self.listed
+            .iter()
+            .filter(|(value, _)| as_figure(value).is_some())
+            .for_each(|(value, &count)| all.add(value, count));
+        let outcomes = self
+            .listed
+            .into_iter()
+            .map(|(value, count)| ValueOdds { value, chance: Likelihood::seen(count, trials) })
+            .collect();
+        let answer = Answer::new(&measure.label, &measure.value_type, outcomes);
+        let mean = answer.mean.map(|_| all.sum / all.count as f64);
+        let interval = mean.and_then(|mean| {
+            let margin = Z * ((all.squares / all.count as f64 - mean * mean).max(0.0) / all.count as f64).sqrt();
+            if answer.is_bool {
+                Likelihood::seen(all.sum as u64, all.count).interval
+            } else {
+                Some(Interval { low: mean - margin, high: mean + margin })
+            }
+        });
+        Answer {
+            mean,
+            interval,
+            unlisted: (self.unlisted.count > 0).then(|| Likelihood::seen(self.unlisted.count, trials)),
+            ..answer
+        }
+    }
+}
