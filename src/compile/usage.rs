@@ -41,16 +41,17 @@ pub fn reach_of(modifier: &[(Operator, Expr)]) -> (i64, i64) {
         }
     };
     modifier.iter().fold((0, 0), |(least, most), (operator, term)| {
-        let dice = if let ExprKind::Dice(dice) = &term.kind {
-            dice.term.run_of_totals().filter(|_| dice.computed.is_empty())
-        } else {
-            None
+        let dice = match &term.kind {
+            ExprKind::Dice(dice) if dice.computed.is_empty() && dice.term.validate().is_ok() => {
+                dice.term.run_of_totals()
+            }
+            _ => None,
         };
         let (low, high) = term.literal().map(|number| (number, number)).or(dice).unwrap_or((0, i64::MAX));
         let (low, high) = if *operator == Operator::Add {
             (low, high)
         } else {
-            (if high == i64::MAX { i64::MIN } else { -high }, -low)
+            (if high == i64::MAX { i64::MIN } else { high.saturating_neg() }, low.saturating_neg())
         };
         (add(least, low), add(most, high))
     })

@@ -66,6 +66,14 @@ pub fn signs(line: &Failed) -> Vec<Guess> {
 pub fn invisible(line: &Failed) -> Option<Guess> {
     let hides = |c: &char| steers(*c) || matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}');
     let c = line.after().chars().next().filter(hides)?;
+    if c == '\x1b' {
+        let guess = Guess::new(Code::Syntax, line.stop..line.stop + 1, "this is a terminal's colour code");
+        return Some(
+            guess.advice(
+                "It came with text that was copied from a program's output. Take out each code, up to its `m`.",
+            ),
+        );
+    }
     let message = format!("there is an invisible character here (U+{:04X})", c as u32);
     let guess = Guess::replace(line.stop..line.stop + c.len_utf8(), "", message);
     Some(guess.advice("It may have come with pasted text. Typing the line afresh gets rid of it."))

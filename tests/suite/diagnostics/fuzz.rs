@@ -1,6 +1,6 @@
 //! Mutated and generated rulesets: no panic, every span inside its file, and whatever compiles can be run.
 //!
-//! `FUZZ_CASES=100000 cargo test --test suite diagnostics::fuzz` makes a longer run.
+//! `FUZZ_CASES=20000 cargo test --test suite diagnostics::fuzz` makes a longer run.
 
 use std::sync::LazyLock;
 
