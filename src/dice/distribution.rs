@@ -56,9 +56,8 @@ impl Term {
         budget: &mut Budget,
     ) -> Result<Distribution<i64, C>, TooLarge> {
         // Totals that could overflow would take more outcomes than any budget holds, or listed faces this vast.
-        let vast = |number: i64| {
-            number.unsigned_abs() > (1 << 62) / (self.count as u64 + 1) >> if self.explodes() { 12 } else { 0 }
-        };
+        let largest = ((1 << 62) / (self.count as u64 + 1)) >> if self.explodes() { 12 } else { 0 };
+        let vast = |number: i64| number.unsigned_abs() > largest;
         let mut suffixes = self.suffixes.iter();
         if vast(self.die.lowest())
             || vast(self.die.highest())

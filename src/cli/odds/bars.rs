@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use indexmap::{IndexMap, IndexSet};
 
 use super::chart::{Bar, Bars, SIDES};
-use super::figures::{decimal, round_step, short_of_certain};
+use super::figures::{decimal, margin, round_step, short_of_certain};
 use crate::words::{shortened, thousands};
 use crate::{Answer, Likelihood, Odds, RowOdds, Value};
 
@@ -92,7 +92,7 @@ fn percentile(answer: &Answer, share: f64) -> Option<i64> {
 
 fn summary(answer: &Answer) -> Option<String> {
     let mean = answer.mean?;
-    let margin = answer.interval.map_or(String::new(), |interval| format!(" ± {}", decimal(interval.high - mean)));
+    let margin = margin(answer.interval, mean, 1.0);
     if answer.unlisted.is_some() {
         return Some(format!("mean {}{margin}", decimal(mean)));
     }
@@ -109,6 +109,12 @@ fn summary(answer: &Answer) -> Option<String> {
     ))
 }
 
+/// The first of these numbers and `end`, if it is far likelier than the one beside it.
+fn pile<'l>(mut numbers: impl Iterator<Item = (i64, &'l Likelihood)>, end: i8) -> Option<(i64, i8)> {
+    let ((number, own), (_, beside)) = (numbers.next()?, numbers.next()?);
+    (own.p > 0.01 && own.p > 3.0 * beside.p).then_some((number, end))
+}
+
 /// A bar for each number or, where they are many, for each run of them.
 fn scale(sides: &[Odds], answers: &[Option<&Answer>]) -> Vec<Bar> {
     let known = || answers.iter().flatten();
@@ -118,12 +124,18 @@ fn scale(sides: &[Odds], answers: &[Option<&Answer>]) -> Vec<Bar> {
     let (low, high) = end(TAIL).min().zip(end(1.0 - TAIL).max()).filter(|_| is_long).unwrap_or((i64::MIN, i64::MAX));
     let width =
         if is_long { round_step(((high.abs_diff(low) as f64 + 1.0) / MOST_BARS as f64).max(1.0)) as i64 } else { 1 };
+    // A bound heaps chance on one number, which should not be lost in a run.
+    let piles: Vec<(i64, i8)> =
+        known().flat_map(|answer| [pile(numbers(answer), -1), pile(numbers(answer).rev(), 1)]).flatten().collect();
     // For each run: its lowest and highest number, and its chances under each set of rules.
-    let mut runs: BTreeMap<i64, (i64, i64, Vec<Vec<&Likelihood>>)> = BTreeMap::new();
+    let mut runs: BTreeMap<(i64, i8), (i64, i64, Vec<Vec<&Likelihood>>)> = BTreeMap::new();
     for (side, answer) in answers.iter().enumerate() {
         for (number, chance) in answer.iter().flat_map(|answer| numbers(answer)) {
             let run = runs
-                .entry(number.clamp(low, high).div_euclid(width))
+                .entry((
+                    number.clamp(low, high).div_euclid(width),
+                    piles.iter().find(|(own, _)| *own == number).map_or(0, |(_, end)| *end),
+                ))
                 .or_insert_with(|| (number, number, vec![vec![]; sides.len()]));
             (run.0, run.1) = (run.0.min(number), run.1.max(number));
             run.2[side].push(chance);

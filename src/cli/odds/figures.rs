@@ -1,6 +1,6 @@
 //! Numbers as a report prints them.
 
-use crate::Likelihood;
+use crate::{Interval, Likelihood};
 
 /// Makes an exact half round the same way, whichever side of it floating point has landed on.
 const HALF_UP: f64 = 1e-9;
@@ -33,6 +33,12 @@ pub fn decimal(number: f64) -> String {
     let digits = if number != 0.0 && number.abs() < 0.1 { 4 } else { 2 };
     let text = format!("{number:.digits$}");
     if text.trim_matches(['-', '0', '.']).is_empty() { "0.00".into() } else { text }
+}
+
+/// How far a simulation's interval reaches from its figure, times `scale`. Exact odds have none.
+pub fn margin(interval: Option<Interval>, figure: f64, scale: f64) -> String {
+    interval
+        .map_or(String::new(), |ends| format!(" ± {}", decimal(scale * (ends.high - figure).max(figure - ends.low))))
 }
 
 /// A change in a chance, in percentage points, or in a mean.

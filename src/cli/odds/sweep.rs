@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use super::Findings;
 use super::bars::{answer, chance_of_true, labels, total};
 use super::chart::{Axis, Figure, Series, Sweep, Unit};
-use super::figures::{chance, decimal};
+use super::figures::{chance, decimal, margin};
 use crate::words::shortened;
 use crate::{Likelihood, Odds, Value};
 
@@ -18,7 +18,10 @@ pub fn of(findings: &Findings) -> Sweep {
         unit,
         figures: findings.runs.iter().map(|run| run.sides.iter().map(figure).collect()).collect(),
     };
-    let share = |likelihood: Likelihood| Some(Figure { number: likelihood.p, text: chance(&likelihood) });
+    let share = |likelihood: Likelihood| {
+        let interval = likelihood.interval.filter(|_| likelihood.p > 0.0 && likelihood.p < 1.0);
+        Some(Figure { number: likelihood.p, text: chance(&likelihood) + &margin(interval, likelihood.p, 100.0) })
+    };
     let mut all = vec![];
     for label in labels(findings.all()) {
         let answers = || findings.all().filter_map(|odds| answer(odds, label));
@@ -26,7 +29,10 @@ pub fn of(findings: &Findings) -> Sweep {
             all.push(series(label.into(), Unit::Chance, &|odds| share(chance_of_true(odds, answer(odds, label)))));
         } else if answers().any(|answer| answer.mean.is_some()) {
             all.push(series(label.into(), Unit::Mean, &|odds| {
-                answer(odds, label)?.mean.map(|number| Figure { number, text: decimal(number) })
+                let answer = answer(odds, label)?;
+                answer
+                    .mean
+                    .map(|number| Figure { number, text: decimal(number) + &margin(answer.interval, number, 1.0) })
             }));
         } else {
             let values: IndexSet<&Value> =

@@ -75,6 +75,6 @@ impl Session<'_> {
 
 fn random_face(die: &Die) -> Done<Face> {
     let mut face = die.lowest();
-    Roller::seeded(fresh_seed()?).roll(die, 1, |rolled| face = rolled).map_err(Diagnostic::from)?;
+    Roller::seeded(fresh_seed()?).roll(die, 1, |rolled| face = rolled)?;
     Ok(face.into())
 }

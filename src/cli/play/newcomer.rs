@@ -1,7 +1,8 @@
 //! Reads what follows `/new`: a name, which may have spaces, and then values such as `wisdom=14`.
 
-use crate::Request;
 use crate::syntax::{QUOTES, is_usable_name};
+use crate::words::compare;
+use crate::{Code, Diagnostic, Request, Ruleset};
 
 pub fn request(text: &str) -> Request {
     let starts: Vec<usize> = setting_starts(text).chain([text.len()]).collect();
@@ -10,6 +11,21 @@ pub fn request(text: &str) -> Request {
         newcomer: Some(name(&tidy(&text[..starts[0]]))),
         set: starts.windows(2).map(|ends| tidy(&text[ends[0]..ends[1]])).collect(),
         ..Request::default()
+    }
+}
+
+/// `/new Ada wisdom 14` would otherwise make someone of that whole name.
+pub fn check_name(request: &Request, typed: &str, ruleset: &Ruleset) -> Result<(), Diagnostic> {
+    let words: Vec<&str> =
+        request.newcomer.iter().flat_map(|name| name.split([' ', ':'])).filter(|word| !word.is_empty()).collect();
+    let is_stat = |word: &str| ruleset.0.program.stats.iter().any(|stat| compare(&stat.name, word).is_eq());
+    match words.windows(2).skip(1).find(|pair| is_stat(pair[0])) {
+        Some([stat, value]) if !typed.starts_with(QUOTES) => Err(Diagnostic::unplaced(
+            Code::PromptUse,
+            format!("`{stat} {value}` could be a value, or part of the name"),
+        )
+        .help(format!("Write `{stat}={value}` for a value, or put the whole name in quotes."))),
+        _ => Ok(()),
     }
 }
 

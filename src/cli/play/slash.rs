@@ -60,8 +60,10 @@ impl Slash {
 pub fn offer_slash(failure: Failure, line: &str) -> Failure {
     let is_misread = |mistake: &Diagnostic| matches!(mistake.code, Code::UnknownName | Code::Syntax | Code::Misplaced);
     match (failure, Slash::named(first_word(line).0)) {
-        (Failure::Report(report), Some(slash)) if report.diagnostics().iter().all(is_misread) => {
-            report.with_note(&format!("`{}` starts with a slash.", slash.usage())).into()
+        (Failure::Report(mut report), Some(slash)) if report.diagnostics().iter().all(is_misread) => {
+            let help = format!("`{}` starts with a slash.", slash.usage());
+            report.diagnostics = report.diagnostics.into_iter().map(|mistake| mistake.help(&help)).collect();
+            report.into()
         }
         (failure, _) => failure,
     }
@@ -92,7 +94,9 @@ impl Session<'_> {
     }
 
     fn join(&mut self, rest: &str, line: &str) -> Done {
-        self.perform(&newcomer::request(rest), line)?;
+        let request = newcomer::request(rest);
+        newcomer::check_name(&request, rest, self.saved.campaign.game().ruleset())?;
+        self.perform(&request, line)?;
         let party = self.saved.campaign.members().len() as u32;
         Ok(sheet::show_in_full(self.console, &mut self.saved.campaign, party - 1..party, false)?)
     }

@@ -198,7 +198,7 @@ impl<'a> ScriptBuilder<'a> {
             }
             let first_bound = emitter.locals.len();
             for (name, value, _) in bound.iter() {
-                let value = emitter.value(value);
+                let value = emitter.bound_value(value);
                 let slot = emitter.variable(value.operand, span);
                 emitter.bind(name, slot, value.value_type, LocalKind::Given);
             }

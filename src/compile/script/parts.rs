@@ -3,9 +3,21 @@
 use crate::compile::emitter::{Emitter, Typed};
 use crate::diagnostic::Span;
 use crate::program::{Op, Operand, Type, Value};
-use crate::syntax::tree::{ExprKind, Statement, StatementKind};
+use crate::syntax::tree::{Expr, ExprKind, Statement, StatementKind};
 
 impl Emitter<'_, '_> {
+    /// What a name of `--vary` stands for. Dice stay unrolled, as if they were written in its place.
+    pub(super) fn bound_value(&mut self, value: &Expr) -> Typed {
+        let written = self.cx.sources.text(value.span);
+        if written.contains('/') && !written.contains([' ', '(', '"']) {
+            self.split(value).of(Type::Split)
+        } else if value.has_dice() {
+            self.deferred(value, false).of(Type::Dice)
+        } else {
+            self.value(value)
+        }
+    }
+
     /// Runs statements for some characters. With several, the value is a list of each one's.
     pub(super) fn part(&mut self, statements: &[Statement], actors: &[u32], span: Span) -> Typed {
         match *actors {

@@ -57,8 +57,7 @@ pub struct Explorer<'a, C> {
     pub entered: Entered,
     /// The most states that one instruction has had, and its place.
     pub widest: (usize, Span),
-    /// Each call's outcomes, and how likely the call was taken to be when they were worked out.
-    memo: FxHashMap<(FunctionId, State), (f64, Rc<Outcomes<C>>)>,
+    memo: FxHashMap<(FunctionId, State), Remembered<C>>,
     checks: FxHashMap<Site, Option<Check>>,
     bytes: usize,
     depth: usize,
@@ -80,6 +79,9 @@ impl Sink for Entered {
         self.0.insert((table, row));
     }
 }
+
+/// How likely a call was taken to be when its outcomes were worked out, and those outcomes.
+type Remembered<C> = (f64, Rc<Outcomes<C>>);
 
 /// One call being explored.
 struct Call<C> {
