@@ -24,6 +24,8 @@ fn charts() {
             "odds lotfp_dread dread 20 --with house.tbl --compare --of 'has catatonic' --of 'left(petrified)'",
         ),
         ("simulated", "sim '3d6 == 18' -n 2000 --seed 1 --of result --of 'result and d100 == 1'"),
+        ("varied_splits", "odds hierarchy_of_terror sanity_check loss --vary loss=0/1,0/1d4,1d4/1d10 --of sanity"),
+        ("heaped", "odds 'max(0, d100 - 40)'"),
         ("csv", "odds '(n)d2 - 2' --vary n=1,2 --exact --csv"),
         ("json", "odds lotfp_dread 'ability_bonus[d4]' --exact --json"),
     ] {

@@ -88,3 +88,14 @@ fn commands_are_read_as_people_save_them() {
     ];
     assert_eq!(saved.map(play), [(); 4].map(|()| play(lines.into())));
 }
+
+#[test]
+fn a_value_without_its_equals_sign_does_not_become_a_name() {
+    let ran =
+        crate::support::Folder::new().run_with_input("play lotfp_dread", "/new Ada wisdom 14\n/new Wisdom Jones\n");
+    assert!(
+        ran.stderr.contains("`wisdom=14`") && ran.stdout.contains("Wisdom Jones") && !ran.stdout.contains("Ada"),
+        "{}",
+        ran.printed()
+    );
+}
