@@ -126,7 +126,9 @@ fn what_cannot_be_imported_says_why() {
         .write("prices.csv", "Item,Cost\nLamp,5\nRope,1\n")
         .write("cut.json", "{\"name\": \"Loot\",\n \"results\": [");
     folder.write("other.json", "{\"name\": \"app\", \"version\": 2}").write("book.xlsx", b"PK\x03\x04\0\0a");
-    let commands = ["prose.txt", "prices.csv", "cut.json", "other.json", "book.xlsx", "prices.csv --from html"];
+    folder.write("deep.html", "<div>".repeat(20_000));
+    let commands =
+        ["deep.html", "prose.txt", "prices.csv", "cut.json", "other.json", "book.xlsx", "prices.csv --from html"];
     insta::assert_snapshot!(commands.map(|command| folder.transcript(&format!("import {command}"))).join("\n"));
     assert_eq!(tablet("import").status, Some(2));
 }

@@ -33,6 +33,10 @@ const INLINE: [&str; 18] = [
     "th",
 ];
 const UNSEEN: [&str; 8] = ["head", "script", "style", "template", "nav", "svg", "select", "button"];
+/// These need no closing tag.
+const LEFT_OPEN: [&str; 14] =
+    ["br", "hr", "img", "input", "meta", "link", "wbr", "p", "li", "td", "th", "tr", "dd", "option"];
+const OPEN_ELEMENTS: usize = 10_000;
 /// The most rows or columns that one cell is taken to span.
 const SPAN: usize = 100;
 
@@ -44,6 +48,21 @@ pub fn starts(text: &str) -> bool {
 
 pub fn has_tables(text: &str) -> bool {
     ["</table>", "</ol>", "</TABLE>", "</OL>"].iter().any(|tag| text.contains(tag))
+}
+
+/// Whether elements are left open so deep that parsing, which looks through them at each tag, would all but hang.
+pub fn is_too_deep(text: &str) -> bool {
+    let mut depth = 0usize;
+    text.split('<').skip(1).any(|tag| {
+        let name = tag.split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default();
+        let is_any = |names: &[&str]| names.iter().any(|own| name.eq_ignore_ascii_case(own));
+        depth = match () {
+            () if tag.starts_with('/') => depth.saturating_sub(1),
+            () if name.is_empty() || !tag.contains('>') || is_any(&LEFT_OPEN) => depth,
+            () => depth + 1,
+        };
+        depth > OPEN_ELEMENTS
+    })
 }
 
 /// What a lone tag in Markdown shows as. A word in angle brackets, such as `<name>`, is no tag.

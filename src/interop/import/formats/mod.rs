@@ -26,6 +26,13 @@ pub fn read(document: &Document, source: Option<Source>, finds: &mut Finds) -> R
             "Save a spreadsheet as CSV, and a document as text or a web page. From a PDF, paste the table into `tablet import -`.",
         ));
     }
+    if html::is_too_deep(text) {
+        let too_deep = Diagnostic::unplaced(
+            Code::TooDeep,
+            format!("`{}` has HTML that is nested more than 10,000 levels deep", document.name),
+        );
+        return Err(too_deep.help("Open it in a browser, copy the table, and paste it into `tablet import -`."));
+    }
     let text = without_fence(text);
     let file = document.name.rsplit(['/', '\\']).next().unwrap_or_default();
     let (stem, extension) = file.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).unwrap_or((file, ""));

@@ -17,7 +17,8 @@ pub fn is_dash(c: char) -> bool {
 
 /// A whole cell as totals. A lone `0` or `00` is 0 here: only the other rows can tell.
 pub fn read(cell: &str) -> Option<Runs> {
-    if cell.len() > 400 || !cell.contains(char::is_numeric) {
+    let has_words = cell.bytes().filter(u8::is_ascii_alphabetic).nth(10).is_some();
+    if cell.len() > 400 || has_words || !cell.contains(char::is_numeric) {
         return None;
     }
     if let Some(total) = number(cell) {

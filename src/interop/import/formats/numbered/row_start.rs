@@ -102,7 +102,14 @@ impl RowStart {
     /// Where the row after this one starts inside a text, from `from` on, up to where its own text does.
     pub fn find_next(&self, text: &str, from: usize) -> Option<(Range<usize>, Self)> {
         let places = text[from..].match_indices(|c: char| c.is_ascii_digit() || c == '(').map(|(at, _)| from + at);
-        places.filter(|&at| at > from && text[..at].ends_with(char::is_whitespace)).find_map(|at| {
+        let low =
+            |at: usize| text[at..].trim_start_matches('(').split(|c: char| !c.is_ascii_digit()).next()?.parse().ok();
+        let is_likely = |&at: &usize| {
+            at > from
+                && text[..at].ends_with(char::is_whitespace)
+                && low(at).is_some_and(|low| key::follows(self.totals.1, low))
+        };
+        places.filter(is_likely).find_map(|at| {
             let (next, rest) = Self::of(&text[at..], self.is_dashed())?;
             (next.follows(self) && next.mark == self.mark && !rest.is_empty())
                 .then(|| (at..text.len() - rest.len(), next))
