@@ -18,7 +18,7 @@ use crate::syntax::parse_expression;
 use crate::syntax::tree::{Expr, ExprKind, Operator};
 use crate::words::listed;
 
-/// Foundry's ranges have two ends, so an open row reaches this far past the others.
+/// Foundry's ranges have two ends, so an open row reaches this far past the die, or its square if the die's reach is unknown.
 const OPEN: i64 = 1_000;
 /// The faces of the die that stands in for one that Foundry does not have.
 const FACES: f64 = 10_000.0;
@@ -162,10 +162,12 @@ impl Writer<'_> {
             .filter(|end| (i64::MIN + 1..i64::MAX).contains(end));
         let (low, high) = (closed.clone().min().unwrap_or(1), closed.max().unwrap_or(1));
         let by_totals = || {
-            let all = (low.saturating_sub(OPEN), high.saturating_add(OPEN));
-            let rolled = table
-                .fixed_totals()
-                .and_then(|totals| Some((totals.first()?.0.min(low), totals.last()?.1.min(all.1).max(high))));
+            let rolled =
+                table.fixed_totals().and_then(|totals| Some((totals.first()?.0.min(low), totals.last()?.1.max(high))));
+            let (rolled, reach) =
+                (rolled.filter(|rolled| rolled.1 < i64::MAX), if rolled.is_some() { OPEN } else { OPEN * OPEN });
+            let (low, high) = rolled.unwrap_or((low, high));
+            let all = (low.saturating_sub(reach), high.saturating_add(reach));
             table
                 .rows_of(rolled.filter(|_| table.otherwise.is_some()).unwrap_or(all))
                 .filter_map(|(run, row)| Some((row?, run)))

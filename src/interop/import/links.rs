@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::cell::{self, Insert, Intent, Link, Piece};
+use super::found::{Content, Key, Row, Table};
 use super::meaning::die;
 use crate::Ruleset;
 use crate::interop::spelling;
@@ -16,6 +17,8 @@ pub struct Target {
 }
 
 pub struct Links<'i> {
+    /// For each table, whether every row of it leads round in a circle.
+    pub is_endless: Vec<bool>,
     pub inserts: &'i [Insert],
     pub targets: Vec<Target>,
     /// The tables that can be rolled on.
@@ -29,6 +32,7 @@ pub struct Links<'i> {
 pub struct Unresolved {
     pub rolls: Vec<String>,
     pub links: Vec<String>,
+    pub circles: Vec<String>,
 }
 
 impl Links<'_> {
@@ -47,9 +51,13 @@ impl Links<'_> {
                     unresolved.rolls.extend(roll.is_none().then(|| formula.clone()));
                     roll
                 }
-                Some(Insert::Link(link)) => match link.targets.iter().find_map(|id| self.by_id.get(id)) {
-                    Some(&table) if table == own && link.intent != Intent::Roll => None,
-                    Some(&table) => {
+                Some(Insert::Link(link)) => match self.target(link) {
+                    Some(table) if table == own && link.intent != Intent::Roll => None,
+                    Some(table) if self.is_endless[own] && self.is_endless[table] => {
+                        unresolved.circles.push(self.targets[table].name.clone());
+                        None
+                    }
+                    Some(table) => {
                         // "Roll on the Omens table" still needs its words.
                         let is_named =
                             link.intent != Intent::Roll && *speaks_of_rolling.get_or_insert_with(|| names_tables(cell));
@@ -68,6 +76,47 @@ impl Links<'_> {
             written += &code.unwrap_or_else(|| spelling::text(words));
         }
         written.trim().into()
+    }
+
+    fn target(&self, link: &Link) -> Option<usize> {
+        link.targets.iter().find_map(|id| self.by_id.get(id)).copied()
+    }
+
+    /// A table can end if it has a row whose links are all to tables that can.
+    pub fn find_endless(&mut self, tables: &[&Table]) {
+        // For each row with links: its table, and how many of them are not yet known to end.
+        let (mut rows, mut linked_from, mut ending) = (vec![], vec![vec![]; tables.len()], vec![]);
+        for (own, table) in tables.iter().enumerate() {
+            for row in
+                table.rows.iter().filter(|row| !matches!(row.content, Content::RollAgain) && row.key != Key::Weight(0))
+            {
+                let mut links = vec![];
+                self.links_in(row, own, &mut links);
+                links.iter().for_each(|&table| linked_from[table].push(rows.len()));
+                if links.is_empty() { ending.push(own) } else { rows.push((own, links.len())) }
+            }
+        }
+        self.is_endless = vec![true; tables.len()];
+        while let Some(table) = ending.pop() {
+            self.is_endless[table] = false;
+            for row in std::mem::take(&mut linked_from[table]) {
+                let (own, left) = &mut rows[row];
+                *left -= 1;
+                ending.extend((*left == 0).then_some(*own));
+            }
+        }
+    }
+
+    fn links_in(&self, row: &Row, own: usize, found: &mut Vec<usize>) {
+        for piece in row.cells().iter().flat_map(|cell| cell::pieces(cell)) {
+            if let Piece::Insert(number, _) = piece
+                && let Some(Insert::Link(link)) = self.inserts.get(number)
+            {
+                found.extend(self.target(link).filter(|&table| table != own || link.intent == Intent::Roll));
+            }
+        }
+        let shared = if let Content::OneOf(rows) = &row.content { &rows[..] } else { &[] };
+        row.under.iter().chain(shared).for_each(|inner| self.links_in(inner, own, found));
     }
 
     fn roll(&mut self, formula: &str) -> Option<String> {

@@ -31,7 +31,14 @@ pub fn ruleset(files: Vec<(&str, Vec<Find>)>, inserts: &[Insert]) -> Imported {
     for (index, table) in tables.iter().enumerate().rev().filter(|(_, table)| table.kind != Kind::LookedUp) {
         by_id.extend(table.label.ids.iter().map(|id| (id.clone(), index)));
     }
-    let links = Links { inserts, targets: targets(&tables, &mut names), by_id, formulas: FxHashMap::default() };
+    let mut links = Links {
+        is_endless: vec![],
+        inserts,
+        targets: targets(&tables, &mut names),
+        by_id,
+        formulas: FxHashMap::default(),
+    };
+    links.find_endless(&tables);
     let imported = Imported { text: String::new(), tables: vec![], notes: vec![] };
     let mut writer = Writer { links, names, imported, unresolved: Unresolved::default(), helpers: String::new() };
     for (file, finds) in files {
@@ -76,6 +83,9 @@ fn targets(tables: &[&Table], names: &mut Names) -> Vec<Target> {
         let name = match column.filter(|column| column != wanted) {
             Some(column) if wanted.is_empty() || table.label.is_borrowed && uses[&**wanted] > 1 => column,
             _ if uses[&**wanted] > 1 && !is_generic(&parent) && parent != *wanted => format!("{parent}_{wanted}"),
+            _ if uses[&**wanted] > 1 && table.label.title.len() < 40 && die::is_named_in(&table.label.title) => {
+                spelling::slug(&table.label.title, "_")
+            }
             _ => wanted.clone(),
         };
         let mut own = Names::default();
@@ -106,8 +116,12 @@ impl Writer<'_> {
             dice == ["d100"] && key::ends(&rows.iter().flat_map(Row::runs).copied().collect::<Vec<_>>()) == (0, 99);
         let mut body = self.columns(own);
         self.rows(&mut body, rows, own, 1, is_from_zero);
-        let Unresolved { rolls, links } = std::mem::take(&mut self.unresolved);
-        for (things, why) in [(rolls, "tablet cannot roll"), (links, "these files have no table to roll for")] {
+        let Unresolved { rolls, links, circles } = std::mem::take(&mut self.unresolved);
+        for (things, why) in [
+            (rolls, "tablet cannot roll"),
+            (links, "these files have no table to roll for"),
+            (circles, "no roll would ever end with its links to"),
+        ] {
             let things: IndexSet<String> =
                 things.into_iter().map(|thing| format!("\"{}\"", thing.replace('\n', " "))).collect();
             if !things.is_empty() {

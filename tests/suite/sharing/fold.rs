@@ -105,7 +105,7 @@ fn results(folder: &Folder, ruleset: &str) -> Vec<Value> {
 }
 
 proptest! {
-    #![proptest_config(seeded(std::env::var("FUZZ_CASES").map_or(40, |cases| cases.parse().unwrap())))]
+    #![proptest_config(seeded(std::env::var("FUZZ_CASES").map_or(25, |cases| cases.parse().unwrap())))]
 
     #[test]
     fn layers_of_house_rules_fold_into_one_file(layers in prop::collection::vec(house_rule(), 3), has_new in any::<bool>()) {

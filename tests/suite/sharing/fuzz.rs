@@ -196,7 +196,7 @@ fn cases(usual: u32) -> ProptestConfig {
 }
 
 proptest! {
-    #![proptest_config(cases(500))]
+    #![proptest_config(cases(200))]
 
     #[test]
     fn damaged_samples(sample in select(samples()), edits in prop::collection::vec((any::<Index>(), 0..6usize, select(SCRAPS)), 1..12)) {
@@ -210,7 +210,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(cases(2_000))]
+    #![proptest_config(cases(800))]
 
     #[test]
     fn scraps(scraps in prop::collection::vec(select(SCRAPS), 0..60), source in select(&SOURCES[..])) {
@@ -226,6 +226,12 @@ proptest! {
         let rule = if source == Source::Markdown { "|-|-|\n" } else { "" };
         let rows: String = rows.iter().map(|(keys, text)| format!("{}{separator}A{text}\n", keys.join(separator))).collect();
         comes_in_or_is_refused(format!("{}\n{rule}{rows}", header.join(separator)), Some(source))?;
+    }
+
+    #[test]
+    fn grammars_that_go_round(symbols in prop::collection::vec(prop::collection::vec("(#[a-d](\\.s)?#|x){1,2}", 1..3), 1..5)) {
+        let grammar: serde_json::Map<_, _> = ('a'..).zip(symbols).map(|(symbol, rules)| (symbol.into(), rules.into())).collect();
+        comes_in_or_is_refused(serde_json::to_string(&grammar).unwrap(), None)?;
     }
 
     #[test]

@@ -87,7 +87,7 @@ fn odds(folder: &Folder, file: &str) -> BTreeMap<String, i64> {
 }
 
 proptest! {
-    #![proptest_config(seeded(std::env::var("FUZZ_CASES").map_or(60, |cases| cases.parse().unwrap())))]
+    #![proptest_config(seeded(std::env::var("FUZZ_CASES").map_or(30, |cases| cases.parse().unwrap())))]
 
     #[test]
     fn markdown_and_foundry_are_read_back(

@@ -21,11 +21,6 @@ use crate::interop::Document;
 /// Adds what is in a file to `finds`, and says which format it was read as.
 pub fn read(document: &Document, source: Option<Source>, finds: &mut Finds) -> Result<Source, Diagnostic> {
     let text = document.text.trim_start_matches('\u{feff}').trim_end_matches(['\0', '\u{1a}']);
-    if text.contains('\0') || text.starts_with("%PDF-") || text.starts_with("{\\rtf") {
-        return Err(Diagnostic::unplaced(Code::NoTable, format!("`{}` is not a plain text file", document.name)).help(
-            "Save a spreadsheet as CSV, and a document as text or a web page. From a PDF, paste the table into `tablet import -`.",
-        ));
-    }
     if html::is_too_deep(text) {
         let too_deep = Diagnostic::unplaced(
             Code::TooDeep,

@@ -169,6 +169,10 @@ fn own_title(near: &[String], is_after_bullet: bool, has_heading: bool) -> (Opti
     let dice: String = near[..skipped].iter().map(|text| format!("{text} ")).collect();
     let Some(text) = near.get(skipped).filter(|_| !is_after_bullet) else { return (None, dice) };
     let text = text.trim_start_matches(['>', '#', '=', ' ']).trim_start_matches("Table:").trim();
+    let text = text
+        .strip_prefix("[!")
+        .and_then(|callout| callout.split_once(']'))
+        .map_or(text, |(_, title)| title.trim_start_matches(['+', '-', ' ']));
     let words = text.split(' ').count();
     let is_title = |text: &str| {
         lines::is_title(text) && !(has_heading && (text.contains(':') || text.starts_with("Roll ") || words > 6))
