@@ -27,7 +27,7 @@ fn unquoted(line: &str) -> &str {
 fn table_in(lines: &[&str]) -> Option<(usize, bool)> {
     let is_header = |at: usize| lines.get(at + 1).is_some_and(|rule| is_rule(rule)) && lines[at].contains('|');
     let is_barred = |at: usize| lines.get(at).is_some_and(|line| unquoted(line).starts_with('|'));
-    if !is_header(0) && !(is_barred(0) && is_barred(1)) {
+    if !(is_header(0) || is_barred(0) && is_barred(1)) {
         return None;
     }
     let mut end = 2;

@@ -78,7 +78,9 @@ fn mend(table: &mut Table) -> Result<(), &'static str> {
         }
         overlap::part(table)?;
         // Closed rows from 1 are rolled whatever is meant, so they can have no gaps.
-        if let (Kind::LookedUp, [(1, _), .., (_, ..i64::MAX)]) = (table.kind, &fit::taken(&table.rows)[..]) {
+        if table.kind == Kind::LookedUp
+            && matches!(fit::taken(&table.rows)[..], [(1, _), .., (_, high)] if high < i64::MAX)
+        {
             table.kind = Kind::Rolled;
         }
         if matches!(table.kind, Kind::Rolled | Kind::Layered) {
