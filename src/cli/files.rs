@@ -64,9 +64,20 @@ pub fn read_text(path: &str) -> Result<String, Unreadable> {
         });
     }
     let text = decode(&bytes);
-    let Some((kind, help)) = foreign_kind(&bytes, &text) else { return Ok(text) };
     let name = if path == STDIN { "stdin" } else { path };
+    if is_saved_game(&text) {
+        return Err(Unreadable {
+            message: format!("`{name}` is a saved game, not a ruleset"),
+            help: format!("Name its ruleset, and put the game after `--game`: `tablet play RULESET --game {name}`"),
+        });
+    }
+    let Some((kind, help)) = foreign_kind(&bytes, &text) else { return Ok(text) };
     Err(Unreadable { message: format!("`{name}` is {kind}, not plain text"), help: help.into() })
+}
+
+fn is_saved_game(text: &str) -> bool {
+    let heading = text.lines().next().filter(|line| line.len() < 200).unwrap_or_default();
+    serde_json::from_str::<serde_json::Value>(heading).is_ok_and(|heading| heading["tablet"] == "saved game")
 }
 
 /// What a file is and how to get text from it, if it is of a kind that people mistake for text.

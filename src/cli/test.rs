@@ -47,6 +47,7 @@ impl Test {
             if !self.json {
                 console.line(&paint(STRONG, name))?;
             }
+            let before = passed + failed;
             for result in ruleset.test(self.steps.max_steps) {
                 *if result.failure.is_some() { &mut failed } else { &mut passed } += 1;
                 if self.json {
@@ -57,6 +58,14 @@ impl Test {
                 let mark = if result.failure.is_some() { paint(BAD, "✗") } else { paint(GOOD, "✓") };
                 console.wrapped(&format!("  {mark} "), "    ", &paint(PLAIN, &result.title))?;
                 result.failure.iter().for_each(|failure| console.report(failure));
+            }
+            if passed + failed == before && !self.json {
+                console.wrapped(
+                    "  ",
+                    "  ",
+                    "It has no tests of its own. To run those of a ruleset that it changes:",
+                )?;
+                console.line(&paint(PLAIN, format!("  tablet test BASE --with {name}")))?;
             }
         }
         if self.json {

@@ -5,9 +5,9 @@ use super::emitter::Emitter;
 use super::names::how_to_use;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::program::{Operand, Type};
-use crate::syntax::parse_expression;
 use crate::syntax::tree::{Argument, Expr, ExprKind, Reference, Text, TextContent, Word};
-use crate::words::{counted, listed};
+use crate::syntax::{QUOTES, parse_expression};
+use crate::words::{counted, listed, shortened};
 
 impl Emitter<'_, '_> {
     /// Evaluates the arguments in the order written, then the defaults, and checks each against its choices.
@@ -25,8 +25,7 @@ impl Emitter<'_, '_> {
         let mut given = vec![None; parameters.len()];
         for (argument, place) in written.iter().zip(places) {
             let checked = self.check_literal(&parameters[place], &argument.value);
-            given[place] =
-                Some((self.argument(&argument.value, &parameters[place].value_type), checked, argument.value.span));
+            given[place] = Some((self.argument_for(&parameters[place], &argument.value), checked, argument.value.span));
         }
         let mut operands = Vec::with_capacity(parameters.len());
         for (parameter, given) in parameters.iter().zip(given) {
@@ -38,6 +37,24 @@ impl Emitter<'_, '_> {
             }
         }
         Some(operands)
+    }
+
+    /// Where text meets a parameter with no written type, the parameter is the likelier mistake.
+    fn argument_for(&mut self, parameter: &Parameter, value: &Expr) -> Operand {
+        let is_quoted_number = self.cx.sources.text(value.span).trim_matches(QUOTES).parse::<i64>().is_ok();
+        if parameter.span != parameter.name.span || is_quoted_number {
+            return self.argument(value, &parameter.value_type);
+        }
+        let given = self.value(value);
+        if given.value_type != Type::Text {
+            return self.convert(given, &parameter.value_type, value.span);
+        }
+        let name = &parameter.name.text;
+        let mismatch =
+            Diagnostic::new(Code::TypeMismatch, value.span, format!("this is text, but `{name}` is a number"))
+                .also(parameter.span, "with no type written, this is a number")
+                .help(format!("To let it take text, declare it as `{name}: text`."));
+        self.fail(mismatch).operand
     }
 
     pub fn argument(&mut self, value: &Expr, wanted: &Type) -> Operand {
@@ -127,6 +144,13 @@ impl Emitter<'_, '_> {
         while let Some((word, after)) = rest.split_first() {
             let place = if word.name.is_some() { place_of(word) } else { taken.iter().position(|taken| !taken) };
             let is_text = place.is_none_or(|place| parameters[place].value_type == Type::Text);
+            let sign_may_be_text = place.is_some_and(
+                |place| matches!(&parameters[place + 1..], [next, _, ..] if next.value_type == Type::Text),
+            );
+            if let Some(spaced) = (!is_text && !sign_may_be_text).then(|| self.spaced_value(rest)).flatten() {
+                self.fail(spaced);
+                return None;
+            }
             let takes_the_rest =
                 is_text && place.is_some_and(|place| place + 1 == parameters.len()) && !self.is_quoted(word.value);
             let more =
@@ -139,6 +163,31 @@ impl Emitter<'_, '_> {
         Some(arguments)
     }
 
+    /// `1 / 1d6` at the start of these words, which is three of them.
+    fn spaced_value(&self, words: &[Word]) -> Option<Diagnostic> {
+        let text = |word: &Word| self.cx.sources.text(word.value);
+        let goes_on = |pair: &&[Word]| {
+            ["+", "-", "*", "/"].contains(&text(&pair[0]))
+                && pair.iter().all(|word| word.name.is_none())
+                && parse_expression(self.cx.sources.file(pair[1].value.file).text(), pair[1].value).is_ok_and(|value| {
+                    value.bare_name().is_none_or(|name| self.meaning(std::slice::from_ref(name)).is_some())
+                })
+        };
+        let (first, after) = words.split_first()?;
+        let last = 2 * after.chunks_exact(2).take_while(goes_on).count();
+        (last > 0).then(|| {
+            let (span, tight) =
+                (first.value.to(words[last].value), words[..=last].iter().map(text).collect::<String>());
+            Diagnostic::new(Code::Arguments, span, "in a command, a space ends a value")
+                .help(format!(
+                    "Write it with no spaces, `{}`, or in parentheses, `({})`.",
+                    shortened(&tight),
+                    self.source(span)
+                ))
+                .fix(span, tight)
+        })
+    }
+
     /// Reads what was typed for a value: bare words stand for themselves where text is wanted.
     pub fn read_word(&mut self, span: Span, is_text: bool) -> Option<Expr> {
         if is_text && !self.is_quoted(span) {
@@ -149,6 +198,6 @@ impl Emitter<'_, '_> {
     }
 
     fn is_quoted(&self, span: Span) -> bool {
-        self.cx.sources.text(span).starts_with(crate::syntax::QUOTES)
+        self.cx.sources.text(span).starts_with(QUOTES)
     }
 }

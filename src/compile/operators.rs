@@ -135,11 +135,13 @@ impl Emitter<'_, '_> {
         };
         let (other, span) = (self.source(other.span), span.to(last.span));
         let share = if top == 1 { format!("{other} / {bottom}") } else { format!("{other} * {top} / {bottom}") };
+        let rounding = format!("`/` rounds down, and `ceil({share})` rounds up.");
         let readings = [
             (share, "for that share of it"),
             (format!("0 * {other}"), "for what it says now: numbers are whole, so the fraction rounds down to 0"),
         ];
-        Some(Diagnostic::two_readings(Code::ReadingFraction, span, self.cx.sources.text(span), readings))
+        let unclear = Diagnostic::two_readings(Code::ReadingFraction, span, self.cx.sources.text(span), readings);
+        Some(unclear.more_help(&rounding))
     }
 
     /// `1/1d6`, as a book writes a split.

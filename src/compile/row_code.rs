@@ -133,6 +133,7 @@ impl Emitter<'_, '_> {
                 let content = emitter.row_content(written, rows.columns.as_ref());
                 types.add(emitter, &content.value_type, written.content_span());
                 emitter.copy(value, content.operand, written.content_span());
+                emitter.check_gains(written);
             }
             let sub_table = emitter.sub_table(rows, position, written, value);
             let original = emitter.replaced(rows, rows.merged.in_force[position as usize], &mut originals);

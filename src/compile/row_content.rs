@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use ecow::{EcoString, EcoVec};
+use rustc_hash::FxHashMap;
 
 use super::emitter::{Emitter, Typed};
 use super::expression::{literal, type_of};
@@ -10,7 +11,7 @@ use super::shape::Columns;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::program::{Builtin, Operand, RowValue, TextPiece, Type, Value};
 use crate::syntax::parse_expression;
-use crate::syntax::tree::{Piece, Row, RowContent, Text, TextContent};
+use crate::syntax::tree::{Piece, Row, RowContent, StatementKind, Text, TextContent};
 use crate::words::counted;
 
 /// The pieces and the place of each cell of a text.
@@ -115,6 +116,40 @@ impl Emitter<'_, '_> {
                 .map(|((pieces, span), (_, cell_type))| self.cell(pieces, span, cell_type)),
         );
         self.apply(Builtin::Row, &inputs, text.span).of(Type::Row(columns.clone()))
+    }
+
+    /// Warns of a row that reads out one roll of a table, and gains a condition with another.
+    pub fn check_gains(&mut self, row: &Row) {
+        let RowContent::Text(text) = &row.content else { return };
+        if row.statements().is_empty() {
+            return;
+        }
+        // A name that is inserted again, or whose value is kept, has no place here.
+        let mut inserted = FxHashMap::default();
+        for piece in text.pieces() {
+            let Piece::Insertion(kept, value) = piece else { continue };
+            let Some(name) = value.bare_name() else { continue };
+            inserted.entry(&name.key).and_modify(|place| *place = None).or_insert(kept.is_none().then_some(name.span));
+        }
+        for statement in row.statements() {
+            let StatementKind::Gain { condition, .. } = &statement.kind else { continue };
+            for argument in condition.arguments.iter().flatten() {
+                let Some(name) = argument.value.bare_name() else { continue };
+                let Some(&Some(first)) = inserted.get(&name.key) else { continue };
+                if self.as_table(&argument.value).is_some() {
+                    let (table, short) = (&name.text, name.key.chars().take(1).collect::<String>());
+                    let again = format!("`{table}` is rolled again here, and may come out differently");
+                    self.fail(
+                        Diagnostic::new(Code::RolledTwice, name.span, again)
+                            .label("a second roll")
+                            .also(first, "the first roll")
+                            .help(format!(
+                                "To roll once, write `{{{short} = {table}}}` in the row's text, and `{short}` here."
+                            )),
+                    );
+                }
+            }
+        }
     }
 
     fn cell(&mut self, pieces: Vec<Piece>, span: Span, cell_type: &Type) -> Operand {

@@ -156,7 +156,7 @@ ExprKind::Text(_) => "To read text out, write `say` and then the text, with no q
             }
         };
         let written = self.source(target.span);
-        match self.resolve_as(&reference.path, Wanted::Target) {
+        match self.resolve_as(&reference.path, Wanted::Target(operator)) {
             None => {}
             Some((Meaning::Local(local), []))
                 if matches!(self.locals[local].kind, LocalKind::Let | LocalKind::Insertion) =>
@@ -186,7 +186,7 @@ ExprKind::Text(_) => "To read text out, write `say` and then the text, with no q
                 }
                 kind => self.unchangeable(target, how_to_use(&written, kind)),
             },
-            Some((Meaning::BuiltIn, [])) => self.unknown(reference.path.last(), None, Wanted::Target),
+            Some((Meaning::BuiltIn, [])) => self.unknown(reference.path.last(), None, Wanted::Target(operator)),
             Some(_) => self.unchangeable(
                 target,
                 format!("Only a stat or a `let` can be changed. Copy it first: `let new_value = {written}`."),

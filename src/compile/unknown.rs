@@ -6,7 +6,7 @@ use super::declare::reads_as_dice;
 use super::emitter::{Emitter, Place};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::is_usable_name;
-use crate::syntax::tree::Name;
+use crate::syntax::tree::{Name, Operator};
 use crate::words::fold;
 
 /// What would have made sense where a name stands.
@@ -15,8 +15,8 @@ pub enum Wanted<'w> {
     Value,
     /// A line of its own.
     Statement,
-    /// The left of an `=`.
-    Target,
+    /// The left of an `=`, or with an operator, of `+=` or `-=`.
+    Target(Option<Operator>),
     /// A declaration of the kind that has this noun.
     Kind(&'w str),
 }
@@ -90,7 +90,16 @@ impl Emitter<'_, '_> {
             let built_in = BUILT_INS.iter().map(|(name, _)| *name).filter(|_| matches!(wanted, Wanted::Value));
             let others = locals.iter().map(|local| &*local.name.text).chain(built_in);
             let others = others.filter(|_| noun.is_none() && module.is_none());
-            unknown.help(how_to_declare(&name.text, wanted, is_command)).suggest(&name.key, declared.chain(others))
+            let unknown =
+                unknown.help(how_to_declare(&name.text, wanted, is_command)).suggest(&name.key, declared.chain(others));
+            match (wanted, &unknown.fixes[..]) {
+                (Wanted::Target(None), [near]) => {
+                    let help =
+                        format!("To name a new value, write `let {} = …`. Or did you mean `{}`?", name.text, near.text);
+                    unknown.help(help).fix(name.span, format!("let {}", name.text))
+                }
+                _ => unknown,
+            }
         };
         self.cx.report_unknown(&[&name.key], Diagnostic::new(Code::UnknownName, name.span, message), advise);
     }
@@ -98,7 +107,7 @@ impl Emitter<'_, '_> {
 
 fn how_to_declare(name: &str, wanted: Wanted, is_command: bool) -> String {
     match wanted {
-        Wanted::Target => format!(
+        Wanted::Target(_) => format!(
             "To name a new value, write `let {name} = …`. For one that each character keeps, declare `stat {name} = 0`."
         ),
         Wanted::Value if is_command => {

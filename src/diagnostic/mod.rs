@@ -83,6 +83,12 @@ impl Diagnostic {
         self
     }
 
+    /// One more line of help.
+    pub(crate) fn more_help(mut self, line: &str) -> Self {
+        self.0.help.extend(["\n", line]);
+        self
+    }
+
     pub(crate) fn note(mut self, note: impl Into<String>) -> Self {
         self.0.notes.push(note.into());
         self

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::grammar::{Parsed, Rule, Snippet, is_usable_name};
 use super::layout::{Indent, Layout};
-use super::mistakes::first_word;
+use super::mistakes::{command_slip, first_word};
 use super::parser::Parser;
 use super::text::QUOTES;
 use super::tree::{CommandPart, Name, Path, Setting, StatementKind, Word};
@@ -16,6 +16,8 @@ pub struct CommandContext<'a> {
     pub callable: &'a dyn Fn(&Path) -> Option<Callable>,
     /// Whether a character has this name.
     pub is_character: &'a dyn Fn(&str) -> bool,
+    /// Whether a clock has this name, in the singular or the plural.
+    pub is_clock: &'a dyn Fn(&str) -> bool,
     /// The bytes of each shell word, if the command came as several.
     pub shell_words: &'a [Range<usize>],
 }
@@ -113,7 +115,9 @@ impl CommandContext<'_> {
 
     /// `dread 20`, unless the words after the rule's name make an ordinary statement of it.
     pub(super) fn short_form(&self, code: Snippet) -> Option<Parsed<StatementKind>> {
-        let Some((path, callable, rest)) = self.called_by(code) else { return unknown_call(code).map(Ok) };
+        let Some((path, callable, rest)) = self.called_by(code) else {
+            return command_slip(self, code).map(Err).or_else(|| unknown_call(code).map(Ok));
+        };
         let Callable::Rule { parameters } = callable else {
             let (table, number) = (code.text_of(path.span()), rest.text);
             let readings = [

@@ -5,6 +5,8 @@ use std::ops::Range;
 use ecow::EcoString;
 
 use super::grammar::{Snippet, composed};
+use super::mistakes::first_word;
+use super::text::QUOTES;
 use crate::diagnostic::{FileId, Span};
 
 /// A line with code on it, including the lines that a closing `\` joins to it.
@@ -102,12 +104,14 @@ impl<'s> Layout<'s> {
                 let indent = &whole[..whole.len() - whole.trim_start().len()];
                 let start = line.start + indent.len();
                 let mut end = start + code.len();
-                while goes_on(&self.text[start..end]) {
+                let (mut last, mut comments) = (code, Comments::new(code));
+                while goes_on(last) && !comments.is_in(last) {
                     let Some(next) = self.physical_line().filter(|next| !self.text[next.clone()].trim().is_empty())
                     else {
                         break;
                     };
-                    end = next.start + self.text[next].trim_end().len();
+                    last = self.text[next.clone()].trim_end();
+                    end = next.start + last.len();
                 }
                 return Some(Line {
                     indent: Indent(indent),
@@ -128,6 +132,36 @@ impl<'s> Layout<'s> {
 /// Whether a line ends in a backslash that is not itself escaped.
 fn goes_on(code: &str) -> bool {
     code.bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1
+}
+
+/// Tells a comment from a `#` in text, over the lines that `\` joins, before their kind is known.
+struct Comments {
+    quoted: bool,
+    /// From here on, only a `#` between spaces counts, which text may not hold.
+    may_be_text: bool,
+}
+
+impl Comments {
+    fn new(code: &str) -> Self {
+        let speaks = ["say", "refuse"].iter().any(|word| word.eq_ignore_ascii_case(first_word(code)));
+        Self { quoted: false, may_be_text: speaks || !code.starts_with(char::is_alphabetic) }
+    }
+
+    /// Whether the next of those lines has one.
+    fn is_in(&mut self, line: &str) -> bool {
+        let is_spaced =
+            |at: usize| line[..at].ends_with(char::is_whitespace) && line[at + 1..].starts_with(char::is_whitespace);
+        let mut chars = line.char_indices();
+        while let Some((at, c)) = chars.next() {
+            match c {
+                '\\' => drop(chars.next()),
+                ':' | '{' => self.may_be_text = true,
+                '#' if !self.quoted && (!self.may_be_text || is_spaced(at)) => return true,
+                _ => self.quoted ^= QUOTES.contains(&c),
+            }
+        }
+        false
+    }
 }
 
 /// How many more brackets this code opens than it closes, outside quotes and comments.

@@ -1,5 +1,6 @@
 //! Compiles what a person types for a ruleset: commands, given values, and questions.
 
+mod actors;
 mod parts;
 mod text;
 
@@ -14,8 +15,8 @@ use super::emitter::{Emitter, LocalKind, Place, Typed};
 use crate::diagnostic::{Code, Diagnostic, Report, Source, Span};
 use crate::program::{FunctionId, Operand, Script, TableDie, TableId, Type, Value};
 use crate::syntax::tree::{CommandPart, Expr, Name, Path, Setting};
-use crate::syntax::{Callable, CommandContext, parse_command, parse_setting};
-use crate::words::{compare, fold, listed};
+use crate::syntax::{Callable, CommandContext, parse_command, parse_expression, parse_setting};
+use crate::words::{compare, fold, plural};
 
 /// The name of a character who was not given one.
 pub const DEFAULT_CHARACTER: &str = "Player";
@@ -62,7 +63,7 @@ impl<'a> ScriptBuilder<'a> {
     /// Makes a name stand for a value. One that does not read as a value is text.
     pub fn bind(&mut self, Setting { stat, value, .. }: &Setting) {
         let is_text = self.cx.sources.text(*value).starts_with(char::is_alphabetic)
-            && crate::syntax::parse_expression(self.cx.sources.file(value.file).text(), *value)
+            && parse_expression(self.cx.sources.file(value.file).text(), *value)
                 .map_or(true, |value| value.bare_name().is_some());
         if let Some(value) = Emitter::new(&mut self.cx).read_word(*value, is_text) {
             self.bound.push((stat.last().clone(), value, false));
@@ -121,10 +122,14 @@ impl<'a> ScriptBuilder<'a> {
         let question = self.compile(origin, &text.into(), given, None);
         if question.value_type == Type::Nothing && self.cx.diagnostics.errors() == mistakes {
             let nothing = Diagnostic::new(Code::NoValue, question.span, format!("`{text}` gives no value"));
-            self.cx
-                .report(nothing.help(
-                    "Ask about a stat, a condition or a comparison, as in `nerve`, `has shaken` or `nerve < 3`.",
-                ));
+            let is_value = |side: &str| parse_expression(side, Span::new(question.span.file, 0..side.len())).is_ok();
+            let help = match text.split_once('=').filter(|(left, right)| is_value(left) && is_value(right)) {
+                Some((left, right)) => format!("One `=` sets a value. To compare, write `{left}=={right}`."),
+                None => {
+                    "Ask about a stat, a condition or a comparison, as in `nerve`, `has shaken` or `nerve < 3`.".into()
+                }
+            };
+            self.cx.report(nothing.help(help));
         }
         question
     }
@@ -231,40 +236,13 @@ impl<'a> ScriptBuilder<'a> {
             }
         };
         let is_character = |name: &str| fold(name) == "all" || cast.iter().any(|(own, _)| compare(own, name).is_eq());
-        let context =
-            CommandContext { callable: &callable, is_character: &is_character, shell_words: &text.shell_words };
+        let is_clock = |word: &str| catalog.clocks.keys().any(|own| fold(word) == *own || fold(word) == plural(own));
+        let context = CommandContext {
+            callable: &callable,
+            is_character: &is_character,
+            is_clock: &is_clock,
+            shell_words: &text.shell_words,
+        };
         parse_command(&text.text, span.file, &context, &mut self.cx.diagnostics)
-    }
-
-    fn actors(&mut self, names: &[Name]) -> Vec<u32> {
-        let mut actors = IndexSet::new();
-        for name in names {
-            if self.may_add && name.key == "all" && self.cast.is_empty() {
-                self.cast.push((DEFAULT_CHARACTER.into(), false));
-            } else if self.may_add && name.key != "all" && self.cast.iter().all(|(own, _)| fold(own) != name.key) {
-                self.cast.push((name.text.clone(), false));
-            }
-            let named = (0..)
-                .zip(&self.cast)
-                .filter(|(_, (own, away))| if name.key == "all" { !away } else { fold(own) == name.key });
-            let named: Vec<u32> = named.map(|(who, _)| who).collect();
-            if named.is_empty() {
-                let known = self.cast.iter().map(|(own, _)| own);
-                let message = if name.key == "all" {
-                    "everyone is away".into()
-                } else {
-                    format!("nobody is called {}", name.text)
-                };
-                let help = format!(
-                    "The party is {}. At the prompt, `/new` adds someone and `/back` brings them back.",
-                    listed(known.clone().take(12), "and")
-                );
-                self.cx.report(
-                    Diagnostic::new(Code::UnknownName, name.span, message).help(help).suggest(&name.text, known),
-                );
-            }
-            actors.extend(named);
-        }
-        actors.into_iter().collect()
     }
 }

@@ -41,12 +41,12 @@ pub struct Guess {
     at: Range<usize>,
     /// What to put in their place, if that can be told.
     mend: Option<String>,
-    advice: &'static str,
+    advice: String,
 }
 
 impl Guess {
     pub fn new(code: Code, at: Range<usize>, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), at, mend: None, advice: "" }
+        Self { code, message: message.into(), at, mend: None, advice: String::new() }
     }
 
     pub fn replace(at: Range<usize>, with: impl Into<String>, message: impl Into<String>) -> Self {
@@ -66,8 +66,8 @@ impl Guess {
         Self { mend: Some(with.into()), ..self }
     }
 
-    pub fn advice(self, advice: &'static str) -> Self {
-        Self { advice, ..self }
+    pub fn advice(self, advice: impl Into<String>) -> Self {
+        Self { advice: advice.into(), ..self }
     }
 }
 

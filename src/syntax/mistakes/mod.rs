@@ -2,6 +2,7 @@
 //!
 //! Each kind of line has its likely slips, and a guess at each. A guess is only offered if the mended line parses.
 
+mod commands;
 mod declarations;
 mod guess;
 mod rows;
@@ -16,6 +17,7 @@ use super::grammar::{Rule, Snippet, too_deep};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::words::shortened;
 
+pub use self::commands::command_slip;
 pub use self::declarations::starts_declaration;
 pub use self::guess::first_word;
 pub use self::statements::headless_block;

@@ -3,7 +3,7 @@
 use super::guess::{Failed, Guess, first_word, reads_as};
 use super::values;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::syntax::grammar::{Rule, Snippet};
+use crate::syntax::grammar::{Rule, Snippet, is_usable_name};
 use crate::words::{nearest, shortened};
 
 /// The first word of each kind of statement, and one of that kind.
@@ -57,9 +57,10 @@ pub fn guesses(line: &Failed) -> Vec<Guess> {
         let guess = guess.mend(format!("say {}", line.text));
         guesses.push(guess.advice("If they go on from the line above, end that line with `\\` instead."));
     }
-    guesses.extend([then(line), for_each(line), scaling(line)].into_iter().flatten());
+    guesses.extend([then(line), for_each(line), scaling(line), bare_words(line)].into_iter().flatten());
     guesses.extend(values::guesses(line));
     guesses.extend([missing_word(line), missing_colon(line), bare_arguments(line)].into_iter().flatten());
+    guesses.extend(bare_value(line));
     guesses
 }
 
@@ -165,12 +166,44 @@ fn worded_change(line: &Failed) -> Option<Guess> {
         }
         _ => return None,
     };
-    let (amount, stat) = rest.rsplit_once(' ')?;
-    let amount = amount.trim_end_matches(" to").trim_end_matches(" from");
-    let is_amount = amount.starts_with(|c: char| c.is_ascii_digit()) || values::dice_length(amount).is_some();
+    let (words, stat) = rest.rsplit_once(' ')?;
+    let amount = words.trim_end_matches(" to").trim_end_matches(" from");
+    let is_named = (amount != words || amount.contains('.')) && line.text.starts_with(char::is_lowercase);
+    let is_amount =
+        is_named || amount.starts_with(|c: char| c.is_ascii_digit()) || values::dice_length(amount).is_some();
     let guess =
         Guess::replace(line.whole(), format!("{stat} {sign} {amount}"), format!("a stat is changed with `{sign}`"));
     is_amount.then(|| guess.advice("`gain` and `lose` are for conditions, as in `gain shaken`."))
+}
+
+/// The name after `gain` or `lose`, if reading stopped there, and what follows it up to any `for`.
+fn after_condition<'s>(line: &Failed<'s>) -> Option<(&'s str, &'s str)> {
+    let name = line.before().get(line.word().len()..)?.trim_start();
+    let value = line.after().split(" for ").next()?.split('#').next()?.trim_end();
+    (line.starts_with(&["gain", "lose"]) && is_usable_name(name) && !value.is_empty()).then_some((name, value))
+}
+
+const IN_PARENTHESES: &str = "a condition's values go in parentheses";
+
+/// `gain phobia rats` and `lose lost sanity`, which only their names tell apart.
+fn bare_words(line: &Failed) -> Option<Guess> {
+    let (name, words) = after_condition(line).filter(|(_, words)| words.split(' ').all(is_usable_name))?;
+    let (verb, at) = (line.word().to_ascii_lowercase(), line.stop..line.stop + words.len());
+    if words.contains(' ') || line.after().contains(" for ") {
+        let guess = Guess::replace(line.gap().start..at.end, format!("(\"{words}\")"), IN_PARENTHESES);
+        return Some(guess.advice("If this is how long it lasts, write it as in `gain shaken for 2 turns`."));
+    }
+    let condition = format!("If `{name}` is a condition, its value goes in parentheses: `{verb} {name}(\"{words}\")`");
+    let stat = |sign| format!("If `{words}` is a stat, write `{words} {sign} {name}`");
+    let readings = if verb == "gain" { [condition, stat("+=")] } else { [stat("-="), condition] };
+    let guess = Guess::new(Code::Spelling, at, format!("`{verb}` takes one name, that of a condition"));
+    Some(guess.advice(readings.join("\n")))
+}
+
+/// `gain wound 3` and `gain phobia "rats"`.
+fn bare_value(line: &Failed) -> Option<Guess> {
+    let (_, value) = after_condition(line)?;
+    Some(Guess::replace(line.gap().start..line.stop + value.len(), format!("({value})"), IN_PARENTHESES))
 }
 
 /// `if … then`, `while … do` and `repeat 3 times`.

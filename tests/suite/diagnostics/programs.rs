@@ -136,3 +136,16 @@ fn built_in_rulesets_have_no_warnings() {
         tablet(&format!("check --strict {name}")).succeeded();
     }
 }
+
+#[test]
+fn a_row_that_may_mean_two_rolls_gets_no_warning() {
+    let head = "condition phobia(thing: text)\ntable phobias\n  - rats\n  - heights\ntable madness\n";
+    for row in [
+        "  - {p = phobias}\n    gain phobia(p)\n",
+        "  - {phobias} or {phobias}\n    gain phobia(phobias)\n",
+        "  - {phobias}\n    if d2 == 1: gain phobia(phobias)\n",
+        "  - A new fear.\n    gain phobia(phobias)\n",
+    ] {
+        assert_eq!(codes(&format!("{head}{row}")), [""; 0], "{row}");
+    }
+}
