@@ -45,8 +45,8 @@ pub use compile::{CommandText, Header, Loader, Location, Unreadable};
 pub use diagnostic::{Code, Diagnostic, Example, Explanation, Place, Report, decode};
 pub use dice::{Die, Face, Fate, RolledDie, Roller, Term};
 pub use game::{
-    CharacterSheet, Command, Entry, Game, HeldCondition, Outcome, Outline, ParameterOutline, Ruleset, Sheet, StatValue,
-    TableOutline, TestResult,
+    ChangeOutline, CharacterSheet, Command, Entry, Game, HeldCondition, Outcome, Outline, ParameterOutline, Ruleset,
+    Sheet, StatValue, TableOutline, TestResult,
 };
 pub use machine::{Duration, Event, SumTerm};
 pub use odds::{Answer, Interval, Likelihood, Method, Odds, Query, Request, RowOdds, Stop, ValueOdds};

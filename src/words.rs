@@ -99,3 +99,21 @@ pub fn printable(text: &str) -> std::borrow::Cow<'_, str> {
     let shown = |c| if steers(c) { picture(c).unwrap_or('\u{fffd}') } else { c };
     text.chars().map(shown).collect()
 }
+
+/// Text that Markdown shows as it is, with no more backslashes than that takes.
+pub fn markdown_escaped(plain: &str) -> String {
+    let mut text = String::with_capacity(plain.len());
+    for (at, c) in plain.char_indices() {
+        let is_in_word =
+            || plain[..at].ends_with(char::is_alphanumeric) && plain[at + 1..].starts_with(char::is_alphanumeric);
+        match c {
+            '\n' => text += "<br>",
+            '_' if is_in_word() => text.push(c),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '&' | '#' | '|' | '~' | '$' | '{' | '}' | '^' => {
+                text.extend(['\\', c])
+            }
+            _ => text.push(c),
+        }
+    }
+    text
+}

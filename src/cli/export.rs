@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
 use clap::Args;
 
 use super::args::HouseRules;
@@ -109,17 +108,8 @@ fn report(console: &mut Console, notes: &[Note], written: Option<(&str, &Path)>)
     }
 }
 
-/// Replaces the whole of a file or none of it. A link stays a link, and a device a device.
 fn write_file(path: &Path, text: &str) -> Done {
-    let write = || {
-        if path.exists() && !path.is_file() {
-            return std::fs::write(path, text);
-        }
-        let mut file = AtomicWriteFile::open(path.canonicalize().unwrap_or(path.into()))?;
-        file.write_all(text.as_bytes())?;
-        file.commit()
-    };
-    write().map_err(|error| unwritable(path, &error))
+    super::files::write_whole(path, text).map_err(|error| unwritable(path, &error))
 }
 
 fn unwritable(path: &Path, error: &io::Error) -> Failure {

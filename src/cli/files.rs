@@ -1,8 +1,10 @@
-//! Reads rulesets from the disk and from standard input.
+//! Reads rulesets from the disk and from standard input, and writes files.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::Path;
+
+use atomic_write_file::AtomicWriteFile;
 
 use crate::limits::FILE_BYTES;
 use crate::words::{listed, nearest};
@@ -131,4 +133,14 @@ fn unreadable(name: &str, error: &io::Error) -> Unreadable {
         ),
     };
     Unreadable { message: format!("there is no file `{name}`"), help }
+}
+
+/// Replaces the whole of a file or none of it. A link stays a link, and a device a device.
+pub fn write_whole(path: &Path, text: &str) -> io::Result<()> {
+    if path.exists() && !path.is_file() {
+        return std::fs::write(path, text);
+    }
+    let mut file = AtomicWriteFile::open(path.canonicalize().unwrap_or(path.into()))?;
+    file.write_all(text.as_bytes())?;
+    file.commit()
 }

@@ -2,11 +2,10 @@
 
 use std::io::{self, Write};
 
-use atomic_write_file::AtomicWriteFile;
 use clap::Args;
 
 use super::console::Console;
-use super::files::read_text;
+use super::files::{read_text, write_whole};
 use super::style::{CHANGE, GOOD, PLAIN, paint};
 use super::{Done, Failure};
 use crate::format::tidy;
@@ -66,7 +65,6 @@ impl Fmt {
     }
 }
 
-/// Replaces the whole of a file or none of it. A link stays a link.
 fn replace(name: &str, text: &str) -> io::Result<()> {
     let path = std::fs::canonicalize(name)?;
     if path.metadata()?.permissions().readonly() {
@@ -75,9 +73,7 @@ fn replace(name: &str, text: &str) -> io::Result<()> {
     if text.contains(char::REPLACEMENT_CHARACTER) && std::fs::read_to_string(&path).is_err() {
         return Err(io::Error::other("some of its bytes are not text, and would be lost"));
     }
-    let mut file = AtomicWriteFile::open(path)?;
-    file.write_all(text.as_bytes())?;
-    file.commit()
+    write_whole(&path, text)
 }
 
 fn unwritable(name: &str, error: &io::Error) -> Report {

@@ -198,28 +198,31 @@ impl Emitter<'_, '_> {
         let (ExprKind::Reference(reference), Some(value)) = (&table.kind, literal(key)) else { return None };
         let Some((_, id)) = self.table_named(&reference.path) else { return Some(Typed::LOST) };
         let table = &self.cx.program.tables[id];
-        let row = match (table.kind, &value) {
+        let rows: Vec<u32> = match (table.kind, &value) {
             (TableKind::List | TableKind::Deck, Value::Text(text)) => {
-                table.rows.iter().position(|row| crate::words::compare(&row.label, text).is_eq()).map(|row| row as u32)
+                let alike = (0..).zip(&table.rows).filter(|(_, row)| crate::words::compare(&row.label, text).is_eq());
+                alike.map(|(row, _)| row).collect()
             }
-            (TableKind::Ranges, Value::Text(_)) => None,
-            _ => table.find(&value, Finding::LookedUp),
+            (TableKind::Ranges, Value::Text(_)) => vec![],
+            _ => table.find(&value, Finding::LookedUp).into_iter().collect(),
         };
-        let Some(row) = row else { return Some(self.fail(table.no_row(&value).at(key.span))) };
-        let watched = &mut self.cx.watched;
-        let watch = watched.iter().position(|own| *own == (id, row)).unwrap_or_else(|| {
-            watched.push((id, row));
-            watched.len() - 1
-        }) as u32;
-        if watch >= u64::BITS {
-            return Some(
-                self.fail(
-                    Diagnostic::new(Code::TooBig, span, "`reached` can follow no more than 64 rows at once")
-                        .help("Ask about the others in another command."),
-                ),
-            );
+        if rows.is_empty() {
+            return Some(self.fail(table.no_row(&value).at(key.span)));
         }
-        Some(Operand::Slot(self.compute(span, |to| Op::Reached { to, watch })).of(Type::Bool))
+        let mut watches = 0;
+        for row in rows {
+            let watched = &mut self.cx.watched;
+            let watch = watched.iter().position(|own| *own == (id, row)).unwrap_or_else(|| {
+                watched.push((id, row));
+                watched.len() - 1
+            });
+            let Some(bit) = 1u64.checked_shl(watch as u32) else {
+                let too_many = Diagnostic::new(Code::TooBig, span, "`reached` can follow no more than 64 rows at once");
+                return Some(self.fail(too_many.help("Ask about the others in another command.")));
+            };
+            watches |= bit;
+        }
+        Some(Operand::Slot(self.compute(span, |to| Op::Reached { to, watches })).of(Type::Bool))
     }
 }
 

@@ -135,6 +135,15 @@ impl Diagnostic {
         self.message.split_once(" called ").map_or(&self.message, |(_, name)| name)
     }
 
+    /// Makes it speak for another failure at the same place too.
+    pub(crate) fn stand_for(&mut self, other: &Self) {
+        const VARIES: &str = "The words differ from one outcome to another. The chance is of them all.";
+        let varies = |diagnostic: &Self| diagnostic.notes.iter().any(|note| note == VARIES);
+        if (self.message != other.message || varies(other)) && !varies(self) {
+            self.0.notes.push(VARIES.into());
+        }
+    }
+
     fn absorb(&mut self, other: Self) {
         const PLACES: usize = 4;
         let is_new = |span: &Span| self.labels.len() < PLACES && self.labels.iter().all(|label| label.span != *span);

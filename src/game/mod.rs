@@ -10,7 +10,7 @@ mod sheet;
 mod testing;
 
 pub use command::{Command, Outcome};
-pub use outline::{Entry, Outline, ParameterOutline, TableOutline};
+pub use outline::{ChangeOutline, Entry, Outline, ParameterOutline, TableOutline};
 pub use ruleset::Ruleset;
 pub use sheet::{CharacterSheet, HeldCondition, Sheet, StatValue};
 pub use testing::TestResult;

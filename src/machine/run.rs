@@ -204,7 +204,7 @@ impl<'a, C: Code, S: Sink> Machine<'a, C, S> {
             Op::Extreme { to, dice, end } => (to, self.extreme(slots.at(dice), end)?.into()),
             Op::Pick { to, sides } => (to, self.pick(slots.number(sides))?.into()),
             Op::Said { to, text } => (to, Value::Bool(self.sink.has_said(&slots.value(text).text()))),
-            Op::Reached { to, watch } => (to, Value::Bool(self.party.world.reached >> watch & 1 == 1)),
+            Op::Reached { to, watches } => (to, Value::Bool(self.party.world.reached & watches != 0)),
             Op::Held { .. }
             | Op::TimeLeft { .. }
             | Op::Lose { .. }

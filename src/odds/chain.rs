@@ -19,6 +19,8 @@ pub struct Tally<C> {
     pub cut: Chance<C>,
     /// Whether some of the failures only ended the repeating, and so are counted among the values too.
     pub loses_nothing: bool,
+    /// Whether any outcome is free of errors and refusals.
+    pub can_succeed: bool,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -52,6 +54,7 @@ pub struct Chain<'e, 'a, C> {
     failures: Merger<FailureId, C>,
     cut: Chance<C>,
     loses_nothing: bool,
+    can_succeed: bool,
 }
 
 impl<'e, 'a, C: Count> Chain<'e, 'a, C> {
@@ -70,6 +73,7 @@ impl<'e, 'a, C: Count> Chain<'e, 'a, C> {
             failures,
             cut,
             loses_nothing: true,
+            can_succeed: false,
         };
         let start = match plan.setup {
             Some(setup) => {
@@ -84,6 +88,7 @@ impl<'e, 'a, C: Count> Chain<'e, 'a, C> {
             failures: chain.failures.finish(Chance::never()).outcomes,
             cut,
             loses_nothing: chain.loses_nothing,
+            can_succeed: chain.can_succeed,
         })
     }
 
@@ -182,7 +187,9 @@ impl<'e, 'a, C: Count> Chain<'e, 'a, C> {
                 match self.nodes[*node].clone() {
                     Node::GoesOn(world, value) if times > 0 => {
                         self.failures.add(*refusal, chance.clone());
+                        let could_succeed = self.can_succeed;
                         self.read(world, value, times, chance)?;
+                        self.can_succeed = could_succeed;
                     }
                     _ => self.fail(*refusal, chance),
                 }
@@ -262,6 +269,7 @@ impl<'e, 'a, C: Count> Chain<'e, 'a, C> {
                     .for_each(|((_, answer), chance)| self.values.add(answer, chance));
             }
         }
+        self.can_succeed |= self.values.len() > 0 || matches!(self.reading, Reading::Nothing);
         self.explorer.hold(300 * (self.values.len() - known))
     }
 }

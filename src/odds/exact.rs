@@ -10,11 +10,12 @@ use super::inquiry::{Inquiry, Measure, Method, Reading};
 use super::needs::Criteria;
 use super::reach::{Reach, Site};
 use super::slice::Slice;
+use super::split::Split;
 use super::{Answer, Likelihood, Odds, SURVEYOR, Stop, ValueOdds};
 use crate::diagnostic::{Code, Diagnostic, Report, Span};
 use crate::dice::{Budget, Chance, Count, TooLarge};
 use crate::machine::Plan;
-use crate::program::TableId;
+use crate::program::{FunctionId, TableId, Type};
 use crate::words::{listed, thousands};
 
 /// About five seconds of one core.
@@ -76,11 +77,7 @@ impl<'i, C: Count> Solver<'i, C> {
             self.odds.times = inquiry.times.as_ref().map(|times| self.answer(times)).transpose()?;
             self.rows()?;
             if inquiry.measures.is_empty() && !self.failing.is_empty() {
-                self.answer(&Measure {
-                    label: "the command".into(),
-                    value_type: Default::default(),
-                    reading: Reading::Nothing,
-                })?;
+                self.answer(&Measure::new("the command", Type::Nothing, Reading::Nothing))?;
             }
         }
         let stop = |(failure, chance, is_certain): (Diagnostic, Chance<C>, bool)| {
@@ -207,6 +204,14 @@ impl<'i, C: Count> Solver<'i, C> {
     }
 
     fn answer(&mut self, measure: &Measure) -> Result<Answer, Diagnostic> {
+        let members = &self.inquiry.start.members;
+        let all_act =
+            self.is_apart && members.len() == self.inquiry.solos.len() && members.iter().all(|member| !member.away);
+        if let Some(function) = measure.of_each.filter(|_| all_act)
+            && let Some(followed) = self.ask_each(measure, function)?
+        {
+            return Ok(self.record(measure, followed));
+        }
         let alone =
             if let Reading::Question { alone, .. } = measure.reading { alone.filter(|_| self.is_apart) } else { None };
         let plan =
@@ -221,18 +226,27 @@ impl<'i, C: Count> Solver<'i, C> {
         self.follow(&slice, plan, measure.reading, &label)
     }
 
+    /// Whether anyone of an independent party says yes. None if the asking can fail, since then their order matters.
+    fn ask_each(&mut self, measure: &Measure, function: FunctionId) -> Result<Option<Followed<C>>, Diagnostic> {
+        let mut anyone = Split::never();
+        for (who, plan) in &self.inquiry.solos {
+            let reading = Reading::Question { function, who: *who, alone: Some(*who) };
+            let tally = self.ask(plan, &Measure { reading, ..measure.clone() }, &[])?.tally;
+            if !tally.failures.is_empty() {
+                return Ok(None);
+            }
+            anyone.or(&Split::of(&tally));
+        }
+        let (failures, entered) = Default::default();
+        Ok(Some(Followed { tally: anyone.into_tally(), failures, entered }))
+    }
+
     fn record(&mut self, measure: &Measure, Followed { tally, failures, .. }: Followed<C>) -> Answer {
         let is_whole = tally.cut.is_zero();
         for (failure, chance) in &tally.failures {
             if let Some((site, diagnostic)) = failures.get_index(*failure) {
-                self.stops.entry(*site).or_insert((
-                    diagnostic.clone(),
-                    chance.clone(),
-                    is_whole
-                        && tally.failures.len() == 1
-                        && tally.values.is_empty()
-                        && !matches!(measure.reading, Reading::Nothing),
-                ));
+                let is_certain = is_whole && tally.failures.len() == 1 && !tally.can_succeed;
+                self.stops.entry(*site).or_insert((diagnostic.clone(), chance.clone(), is_certain));
             }
         }
         self.odds.unexplored = self.odds.unexplored.max(tally.cut.approximate());

@@ -66,6 +66,14 @@ pub struct Measure {
     pub label: EcoString,
     pub value_type: Type,
     pub reading: Reading,
+    /// Of `anyone(…)`: what it asks of each character, where that depends on no other.
+    pub of_each: Option<FunctionId>,
+}
+
+impl Measure {
+    pub fn new(label: impl Into<EcoString>, value_type: Type, reading: Reading) -> Self {
+        Self { label: label.into(), value_type, reading, of_each: None }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -110,8 +118,7 @@ impl Inquiry {
             [] => asker.defaults(&touched, &start, subject),
             of => of.iter().map(|text| asker.measure(text, subject)).collect(),
         };
-        let times =
-            plan.until.map(|_| Measure { label: "times".into(), value_type: Type::Number, reading: Reading::Times });
+        let times = plan.until.map(|_| Measure::new("times", Type::Number, Reading::Times));
         let (is_default, script) = (query.of.is_empty(), asker.builder.finish()?);
         let tables = touched.tables.into_iter().filter(|_| is_default && script.watched.len() < 64).collect();
         Ok(Self { script, start, plan, solos, measures, times, tables, is_default, max_steps })
@@ -124,7 +131,7 @@ impl Inquiry {
         let (plan, _) = request.plan(&mut builder, party, &[]);
         let (plan, mut start) = (Plan { command: builder.die(table)?, ..plan }, party.clone());
         plan.gather(&compiled.program, &mut start);
-        let measures = vec![Measure { label: "the die".into(), value_type: Type::Unknown, reading: Reading::Value }];
+        let measures = vec![Measure::new("the die", Type::Unknown, Reading::Value)];
         let (script, max_steps) = (builder.finish().ok()?, crate::limits::STEPS / 50);
         Some(Self {
             script,
@@ -214,7 +221,14 @@ impl Asker<'_, '_> {
             [named] if !text.contains(';') => Some(named),
             _ => None,
         };
+        let of_each = self.builder.asked_of_each(text, &question).and_then(|each| match self.measure(each, subject) {
+            Measure { value_type: Type::Bool, reading: Reading::Question { function, alone: Some(_), .. }, .. } => {
+                Some(function)
+            }
+            _ => None,
+        });
         Measure {
+            of_each,
             label: text.into(),
             value_type: question.value_type,
             reading: Reading::Question { function: question.function, who: subject, alone },
@@ -225,7 +239,7 @@ impl Asker<'_, '_> {
     fn defaults(&mut self, touched: &Touched, start: &Party, subject: u32) -> Vec<Measure> {
         let value_type = self.command.value_type.clone();
         let mut measures: Vec<Measure> = (value_type != Type::Nothing)
-            .then(|| Measure { label: "result".into(), value_type, reading: Reading::Value })
+            .then(|| Measure::new("result", value_type, Reading::Value))
             .into_iter()
             .collect();
         let program = self.program;
@@ -261,11 +275,11 @@ impl Asker<'_, '_> {
                 let Reading::Question { function, .. } = measure.reading else { return None };
                 let label =
                     name.as_ref().map_or(measure.label.clone(), |name| eco_format!("{name}: {}", measure.label));
-                Some(Measure {
+                Some(Measure::new(
                     label,
-                    value_type: measure.value_type.clone(),
-                    reading: Reading::Question { function, who, alone: Some(who) },
-                })
+                    measure.value_type.clone(),
+                    Reading::Question { function, who, alone: Some(who) },
+                ))
             }));
         }
         measures.extend(stats(true).map(|text| self.measure(&text, subject)));

@@ -15,6 +15,7 @@ mod request;
 mod rows;
 mod simulate;
 mod slice;
+mod split;
 mod survey;
 
 pub use answer::{Answer, Interval, Likelihood, Odds, RowOdds, Stop, ValueOdds};

@@ -290,8 +290,11 @@ impl<'a> Needs<'a> {
             Op::IsRepeat { table, .. } | Op::EnsureRow { table, .. } => {
                 self.script.program.tables[table].has_code && followed.entered.insert(table)
             }
-            Op::Reached { watch, .. } => {
-                followed.watches.insert(watch) | followed.entered.insert(self.script.watched[watch as usize].0)
+            Op::Reached { watches, .. } => {
+                let watched = (0..).zip(&self.script.watched).filter(|(watch, _)| watches >> watch & 1 == 1);
+                watched.fold(false, |grew, (watch, (table, _))| {
+                    grew | followed.watches.insert(watch) | followed.entered.insert(*table)
+                })
             }
             Op::Invoke { .. } if is_read => !std::mem::replace(&mut self.dice_totals, true),
             Op::Extreme { .. } => !std::mem::replace(&mut self.dice_totals, true),

@@ -8,31 +8,12 @@ use super::forks::Forks;
 use super::inquiry::{Inquiry, Reading};
 use super::reach::Reach;
 use super::slice::Slice;
+use super::split::Split;
 use super::{Likelihood, RowOdds};
 use crate::diagnostic::Diagnostic;
-use crate::dice::{Chance, Count};
+use crate::dice::Count;
 use crate::machine::Plan;
 use crate::program::{Finding, Op, TableDie, TableId, TableKind, Value};
-
-/// The chances that a row comes up, and that the command ends without it.
-#[derive(Clone)]
-struct Split<C> {
-    comes_up: Chance<C>,
-    does_not: Chance<C>,
-    is_certain: bool,
-}
-
-impl<C: Count> Split<C> {
-    fn never() -> Self {
-        Self { comes_up: Chance::never(), does_not: Chance::certain(), is_certain: false }
-    }
-
-    /// Over two independent runs.
-    fn or(&mut self, other: &Self) {
-        self.comes_up.add(&self.does_not.times(&other.comes_up));
-        (self.does_not, self.is_certain) = (self.does_not.times(&other.does_not), self.is_certain || other.is_certain);
-    }
-}
 
 impl<C: Count> Solver<'_, C> {
     pub(super) fn rows(&mut self) -> Result<(), Diagnostic> {
@@ -51,10 +32,7 @@ impl<C: Count> Solver<'_, C> {
         }
         self.odds.unanswered.dedup();
         self.odds.rows = inquiry.rows(|table, row| {
-            chances
-                .get(&table)
-                .map(|splits| &splits[row])
-                .map(|split| Likelihood::exact(&split.comes_up, split.is_certain))
+            chances.get(&table).map(|splits| &splits[row]).map(|split| Likelihood::exact(&split.yes, split.is_certain))
         });
         Ok(())
     }
@@ -70,23 +48,8 @@ impl<C: Count> Solver<'_, C> {
             if group.is_some() && !known.contains_key(&group) {
                 slice.watched[watch] = (table, row);
                 let tally = self.follow(&slice, plan, Reading::Watched(watch), label)?.tally;
-                let chance = |holds| {
-                    tally
-                        .values
-                        .iter()
-                        .find(|(value, _)| *value == Value::Bool(holds))
-                        .map_or_else(Chance::never, |(_, chance)| chance.clone())
-                };
-                let (comes_up, does_not) = (chance(true), chance(false));
                 self.odds.unexplored = self.odds.unexplored.max(tally.cut.approximate());
-                known.insert(
-                    group,
-                    Split {
-                        is_certain: does_not.is_zero() && tally.cut.is_zero() && tally.loses_nothing,
-                        comes_up,
-                        does_not,
-                    },
-                );
+                known.insert(group, Split::of(&tally));
             }
             splits.push(known.get(&group).cloned().unwrap_or_else(Split::never));
         }

@@ -206,10 +206,10 @@ pub enum Op {
     Shuffle {
         deck: TableId,
     },
-    /// Whether the script's watched row of this number has come up.
+    /// Whether the script's watched row for any of these bits has come up.
     Reached {
         to: Slot,
-        watch: u32,
+        watches: u64,
     },
 
     // Characters

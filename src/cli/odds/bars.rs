@@ -13,6 +13,9 @@ const MOST_BARS: usize = 30;
 /// On a long scale, a tail less likely than this becomes one bar.
 const TAIL: f64 = 0.0005;
 
+/// The numbers in one bar: the lowest, the highest, and their chances under each set of rules.
+type Run<'l> = (i64, i64, Vec<Vec<&'l Likelihood>>);
+
 /// A chart for each number or text, then one for all that is true or false, then one for each table.
 pub fn of(sides: &[Odds]) -> Vec<Bars> {
     let (mut charts, mut yes_or_no) = (vec![], vec![]);
@@ -54,7 +57,8 @@ pub fn answer<'o>(odds: &'o Odds, label: &str) -> Option<&'o Answer> {
 }
 
 pub fn chance_of_true(odds: &Odds, answer: Option<&Answer>) -> Likelihood {
-    total(odds, answer.and_then(|answer| answer.chance_of(&Value::Bool(true))))
+    // It may be true in the part that was cut.
+    total(odds, answer.and_then(|answer| answer.chance_of(&Value::Bool(true)).or(answer.unexplored.as_ref())))
 }
 
 /// The chance of any of some outcomes that exclude one another.
@@ -127,8 +131,7 @@ fn scale(sides: &[Odds], answers: &[Option<&Answer>]) -> Vec<Bar> {
     // A bound heaps chance on one number, which should not be lost in a run.
     let piles: Vec<(i64, i8)> =
         known().flat_map(|answer| [pile(numbers(answer), -1), pile(numbers(answer).rev(), 1)]).flatten().collect();
-    // For each run: its lowest and highest number, and its chances under each set of rules.
-    let mut runs: BTreeMap<(i64, i8), (i64, i64, Vec<Vec<&Likelihood>>)> = BTreeMap::new();
+    let mut runs: BTreeMap<(i64, i8), Run> = BTreeMap::new();
     for (side, answer) in answers.iter().enumerate() {
         for (number, chance) in answer.iter().flat_map(|answer| numbers(answer)) {
             let run = runs
@@ -142,8 +145,9 @@ fn scale(sides: &[Odds], answers: &[Option<&Answer>]) -> Vec<Bar> {
         }
     }
     let (mut at_least, last) = (0.0, runs.len().saturating_sub(1));
-    let is_whole = sides.iter().all(|odds| odds.failures.is_empty());
-    let bar = |(index, (first, end, parts)): (usize, (i64, i64, Vec<Vec<&Likelihood>>))| {
+    // A refusal that only ends the repeating takes nothing from the outcomes. A tiny failure could hide in the rounding.
+    let is_whole = |sum: f64| sum > 1.0 - 1e-11 && sides[0].failures.iter().all(|stop| stop.chance.p > 1e-9);
+    let bar = |(index, (first, end, parts)): (usize, Run)| {
         let label = match index {
             _ if first == end => first.to_string(),
             0 if first < low => format!("≤ {end}"),
@@ -153,7 +157,8 @@ fn scale(sides: &[Odds], answers: &[Option<&Answer>]) -> Vec<Bar> {
         let chances: Vec<Likelihood> = sides.iter().zip(parts).map(|(odds, parts)| total(odds, parts)).collect();
         at_least += chances[0].p;
         Bar {
-            at_least: (sides.len() == 1).then(|| if index == 0 && is_whole { 1.0 } else { short_of_certain(at_least) }),
+            at_least: (sides.len() == 1)
+                .then(|| if index == 0 && is_whole(at_least) { 1.0 } else { short_of_certain(at_least) }),
             ..bar(&label, chances)
         }
     };

@@ -56,16 +56,21 @@ impl Findings<'_> {
     pub fn conclude(&self, console: &mut Console) -> Done {
         let mut shown = vec![];
         for stop in self.all().flat_map(|odds| &odds.failures) {
-            let place = stop.report.diagnostics().first().map(|failure| (stop.report.place(failure), stop.code));
-            if !shown.contains(&place) {
-                shown.push(place);
+            let Some(failure) = stop.report.diagnostics().first() else { continue };
+            let place = stop.report.place(failure);
+            // Every `--of` has the same name, so only the span tells them apart.
+            let question = failure.span().filter(|_| place.as_ref().is_some_and(|place| place.file == "--of"));
+            let key = (place, question, stop.code);
+            if !shown.contains(&key) {
+                shown.push(key);
                 let (style, what) = if stop.refused { (CHANGE, "is refused") } else { (BAD, "ends in an error") };
                 let chance = if self.runs.len() == 1 {
                     figures::chance(&stop.chance) + " of the time"
                 } else {
                     "Sometimes".into()
                 };
-                console.aside(&paint(style, format!("\n{chance}, the command {what}:")));
+                let subject = if question.is_some() { "this question" } else { "the command" };
+                console.aside(&paint(style, format!("\n{chance}, {subject} {what}:")));
                 console.report(&stop.report);
             }
         }

@@ -11,7 +11,6 @@ mod sweep;
 mod terminal;
 mod vary;
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -195,15 +194,11 @@ impl Subject {
 
     fn show(&self, console: &mut Console, findings: &Findings) -> Done {
         if let Some(path) = &self.plot {
-            let write = || {
-                let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
-                file.write_all(plot::svg(&findings.title, &findings.method(), &chart::charts(findings)).as_bytes())?;
-                file.commit()
-            };
+            let svg = plot::svg(&findings.title, &findings.method(), &chart::charts(findings));
             let unwritable = |error| {
                 Diagnostic::unplaced(Code::Unwritable, format!("`{}` cannot be written: {error}", path.display()))
             };
-            write().map_err(|error| {
+            super::files::write_whole(path, &svg).map_err(|error| {
                 unwritable(error).help("Check that its folder exists, and that you may write there.")
             })?;
         }
@@ -221,6 +216,11 @@ impl Asking {
         if self.vary.len() > 2 || self.vary.iter().map(|vary| vary.values.len()).product::<usize>() > vary::MOST_POINTS
         {
             return Err(Failure::Usage("--vary can be given twice, for up to 10,000 reports in all".into()));
+        }
+        if let [first, second] = &self.vary[..]
+            && crate::words::compare(&first.name, &second.name).is_eq()
+        {
+            return Err(Failure::Usage(format!("--vary names `{}` twice. List all its values in one", first.name)));
         }
         Ok(Query {
             of: self.of.iter().map(|of| of.trim().into()).collect(),

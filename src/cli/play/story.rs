@@ -1,15 +1,13 @@
 //! `/log`: the story so far, on the screen or as Markdown.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
-use atomic_write_file::AtomicWriteFile;
-
 use crate::cli::console::Console;
-use crate::cli::files::read_text;
+use crate::cli::files::{read_text, write_whole};
 use crate::cli::style::{FAINT, HEADING, PLAIN, STRONG, paint};
 use crate::game::campaign::Told;
-use crate::words::printable;
+use crate::words::{markdown_escaped, printable};
 use crate::{Code, Diagnostic};
 
 /// The last line of a story. A file that ends in anything else is somebody's own work.
@@ -45,12 +43,7 @@ pub fn write(file: &str, title: &str, story: &[Told]) -> Result<(), Diagnostic> 
     if path.exists() && !(path.is_file() && read_text(file).is_ok_and(is_story)) {
         return Err(refuse("is there already, and is not a story as `/log` left it".into(), "Choose another name."));
     }
-    let write = || {
-        let mut out = AtomicWriteFile::open(path)?;
-        out.write_all(markdown(title, story).as_bytes())?;
-        out.commit()
-    };
-    write().map_err(|error| {
+    write_whole(path, &markdown(title, story)).map_err(|error| {
         refuse(format!("cannot be written: {error}"), "Check that its folder exists, and that you may write there.")
     })
 }
@@ -94,17 +87,11 @@ fn code(text: &str) -> String {
 
 /// Text that Markdown shows as it is, with no more backslashes than that takes.
 fn escaped(text: &str) -> String {
-    let text = printable(text).replace('\n', " ");
+    let mut text = markdown_escaped(&printable(text).replace('\n', " "));
+    // At the start of a line, these would begin a list, a quotation or a rule.
     let after_digits = text.len() - text.trim_start_matches(|c: char| c.is_ascii_digit()).len();
-    let mut out = String::new();
-    for (at, c) in text.char_indices() {
-        let is_special = match c {
-            '_' => !(text[..at].ends_with(char::is_alphanumeric) && text[at + 1..].starts_with(char::is_alphanumeric)),
-            '-' | '+' | '=' | '>' => at == 0,
-            '.' | ')' => at == after_digits && at > 0,
-            _ => "\\`*[]<&#|~$".contains(c),
-        };
-        out.extend(is_special.then_some('\\').into_iter().chain([c]));
+    if text[after_digits..].starts_with(if after_digits == 0 { &['-', '+', '=', '>'][..] } else { &['.', ')'] }) {
+        text.insert(after_digits, '\\');
     }
-    out
+    text
 }

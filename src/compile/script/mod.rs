@@ -14,7 +14,7 @@ use super::compiler::Compiler;
 use super::emitter::{Emitter, LocalKind, Place, Typed};
 use crate::diagnostic::{Code, Diagnostic, Report, Source, Span};
 use crate::program::{FunctionId, Operand, Script, TableDie, TableId, Type, Value};
-use crate::syntax::tree::{CommandPart, Expr, Name, Path, Setting};
+use crate::syntax::tree::{CommandPart, Expr, ExprKind, Name, Path, Reference, Setting};
 use crate::syntax::{Callable, CommandContext, parse_command, parse_expression, parse_setting};
 use crate::words::{compare, fold, plural};
 
@@ -105,6 +105,16 @@ impl<'a> ScriptBuilder<'a> {
     /// An expression about the state after a command. It takes the command's value, and how often it ran.
     pub fn question(&mut self, origin: &str, text: &str, result: &Type) -> CompiledCommand {
         self.ask(origin, text, &[("result", result.clone()), ("times", Type::Number)])
+    }
+
+    /// Of a sound question that is `anyone(…)` and no more: what it asks of each character.
+    pub fn asked_of_each<'t>(&self, text: &'t str, question: &CompiledCommand) -> Option<&'t str> {
+        let whole = parse_expression(text, Span::new(question.span.file, 0..text.len())).ok()?;
+        let ExprKind::Reference(Reference { path, arguments: Some(arguments), .. }) = &whole.kind else { return None };
+        let is_built_in =
+            path.0.len() == 1 && path.last().key == "anyone" && self.compiled.catalog.find(&path.0).is_none();
+        let [asked] = &arguments[..] else { return None };
+        text.get(asked.value.span.range()).filter(|_| is_built_in && self.cx.diagnostics.errors() == 0)
     }
 
     /// A question whose answer is true or false. It takes only the command's value.

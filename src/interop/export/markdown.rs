@@ -3,6 +3,7 @@
 use super::glossary;
 use super::handout::{Handout, Line};
 use super::phrases::Phrase;
+use crate::words::markdown_escaped as escaped;
 
 pub fn write(handout: &Handout) -> String {
     let about = handout.ruleset.header().about.as_deref().map(glossary::one_line);
@@ -83,24 +84,6 @@ fn text(plain: &str) -> String {
     let is_signed = text.starts_with(['-', '+']) && text[1..].starts_with(char::is_numeric);
     if !is_signed && text[digits..].starts_with(if digits > 0 { &['.', ')'][..] } else { &['-', '+', '=', '>'] }) {
         text.insert(digits, '\\');
-    }
-    text
-}
-
-/// Text that Markdown shows as it is, with no more backslashes than that takes.
-fn escaped(plain: &str) -> String {
-    let mut text = String::with_capacity(plain.len());
-    for (at, c) in plain.char_indices() {
-        let is_in_word =
-            || plain[..at].ends_with(char::is_alphanumeric) && plain[at + 1..].starts_with(char::is_alphanumeric);
-        match c {
-            '\n' => text += "<br>",
-            '_' if is_in_word() => text.push(c),
-            '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '&' | '#' | '|' | '~' | '$' | '{' | '}' | '^' => {
-                text.extend(['\\', c])
-            }
-            _ => text.push(c),
-        }
     }
     text
 }

@@ -60,7 +60,9 @@ impl<C: Count> Explorer<'_, C> {
         let top = self.stack.frames.last().copied().unwrap_or_default();
         let entry = self.failures.entry((top.function, top.pc.saturating_sub(1)));
         call.failures.add(entry.index(), chance);
-        entry.or_insert_with(|| locate(failure, &self.stack.frames, self.slice));
+        entry
+            .and_modify(|first| first.stand_for(&failure))
+            .or_insert_with(|| locate(failure, &self.stack.frames, self.slice));
     }
 
     /// Sets the machine at an instruction, with a state's slots, in a world.

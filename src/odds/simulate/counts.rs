@@ -80,10 +80,10 @@ impl Counts {
     }
 
     /// Gives the failure's position.
-    pub fn fail(&mut self, failure: Diagnostic) -> usize {
+    pub fn fail(&mut self, failure: Diagnostic, count: u64) -> usize {
         let entry = self.failures.entry((failure.code, failure.span()));
         let position = entry.index();
-        entry.or_insert((failure, 0)).1 += 1;
+        entry.and_modify(|(first, _)| first.stand_for(&failure)).or_insert((failure, 0)).1 += count;
         position
     }
 
@@ -92,10 +92,7 @@ impl Counts {
             own.unlisted.merge(&others.unlisted);
             others.listed.into_iter().for_each(|(value, count)| own.add(&value, count));
         }
-        other
-            .failures
-            .into_iter()
-            .for_each(|(key, (failure, count))| self.failures.entry(key).or_insert((failure, 0)).1 += count);
+        other.failures.into_values().for_each(|(failure, count)| _ = self.fail(failure, count));
     }
 }
 

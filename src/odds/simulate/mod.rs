@@ -121,7 +121,7 @@ impl<'i> Simulation<'i> {
             let done = self.trial(worker, trial, &mut counts);
             worker.rows.end_trial(done.is_ok());
             if let Err(failure) = done {
-                let (code, key) = (failure.code, counts.fail(failure));
+                let (code, key) = (failure.code, counts.fail(failure, 1));
                 let (failure, count) = &counts.failures[key];
                 if code.name().starts_with("limit::") && (code != Code::CallDepth || *count > BLOCK / 8) {
                     worker.rows.end_block();
@@ -147,7 +147,8 @@ impl<'i> Simulation<'i> {
             runner.call(&self.code, setup, &[], party, rows)?;
         }
         let performed = runner.repeat(&self.code, plan, party, rows)?;
-        let (given, mut failed) = ([runner.take_value(), Value::Number(performed.times as i64)], None);
+        let (given, mut failed) =
+            ([runner.take_value(), Value::Number(performed.times as i64)], Vec::<Diagnostic>::new());
         for (index, measure) in self.measures.iter().enumerate() {
             let (Reading::Question { function, who, .. }, counts) = (measure.reading, &mut counts.values[index]) else {
                 counts.values[index].add(&given[usize::from(matches!(measure.reading, Reading::Times))], 1);
@@ -160,10 +161,12 @@ impl<'i> Simulation<'i> {
             runner.refill();
             match runner.enter(&self.code, function, &given, asked, &mut Silent) {
                 Ok(()) => counts.add(&runner.stack.result, 1),
-                Err(failure) => failed = failed.or(Some(failure)),
+                Err(failure) if failed.iter().any(|own| own.span() == failure.span()) => {}
+                Err(failure) => failed.push(failure),
             }
         }
-        performed.refusal.into_iter().for_each(|refusal| _ = counts.fail(refusal));
-        failed.map_or(Ok(()), Err)
+        let last = failed.pop();
+        performed.refusal.into_iter().chain(failed).for_each(|failure| _ = counts.fail(failure, 1));
+        last.map_or(Ok(()), Err)
     }
 }

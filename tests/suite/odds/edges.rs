@@ -106,3 +106,50 @@ fn a_long_table_costs_one_question() {
         odds.rows.len() == 5000 && odds.rows.iter().all(|row| row.chance.fraction.as_deref() == Some("9999/25000000"))
     );
 }
+
+#[test]
+fn reached_sees_every_row_with_the_text() {
+    for kind in ["table", "deck"] {
+        let odds =
+            fractions(&format!("{kind} two\n  - a\n  - b\n  - A"), Request::new("two"), &["reached(two[\"a\"])"]);
+        assert_eq!(listing(&odds), "false=1/3 true=2/3");
+    }
+}
+
+#[test]
+fn what_may_lie_in_the_cut_is_not_called_impossible() {
+    assert!(tablet("odds 'd6! > 120'").printed().contains("<0.0001%"));
+}
+
+#[test]
+fn a_refusal_that_always_comes_is_certain() {
+    assert_eq!(decimals("", Request::new("refuse No.")).failures[0].chance.p, 1.0);
+    let rules = "stat n = 0\nrule main\n  if n > 0: refuse Enough.\n  n = d3";
+    let printed = Folder::new().write("r.tbl", rules).run("odds r.tbl main --times 3").printed();
+    assert!(printed.contains("100% of the time") && !printed.contains(">99"), "{printed}");
+}
+
+#[test]
+fn failures_are_told_alike_by_odds_and_sim() {
+    let folder = Folder::new();
+    folder.write("r.tbl", "stat x = 0\nrule main\n  x = d2\nrule stop\n  refuse Got {d2}.");
+    for method in ["odds", "sim"] {
+        assert!(folder.run(&format!("{method} r.tbl stop")).printed().contains("The words differ"));
+        let printed = folder.run(&format!("{method} r.tbl main --of 1/(x-1) --of 2/(x-1)")).printed();
+        assert_eq!(printed.matches("this question ends in an error").count(), 2, "{printed}");
+    }
+}
+
+#[test]
+fn anyone_of_an_independent_party_is_asked_of_each_alone() {
+    let rules = "stat n = 0\nrule main\n  n += d20";
+    let apart = fractions(rules, Request::new("A, B, C, D, E, F, G, H: main"), &["anyone(n == 20)"]);
+    assert_eq!(listing(&apart), "false=16983563041/25600000000 true=8616436959/25600000000");
+    // One who does not act counts too.
+    assert_eq!(listing(&fractions(rules, Request::new("A, B: main; C: 1"), &["anyone(n == 0)"])), "true=1/1");
+}
+
+#[test]
+fn a_name_cannot_be_varied_twice() {
+    assert!(tablet("odds d6+x --vary x=1,2 --vary X=3").printed().contains("twice"));
+}
