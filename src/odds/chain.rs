@@ -5,12 +5,12 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::explorer::{Explorer, FailureId, WorldId};
+use super::explorer::{End, Explorer, FailureId, Outcomes, WorldId};
 use super::inquiry::Reading;
 use crate::diagnostic::Code;
 use crate::dice::{Chance, Count, Merger, TooLarge};
 use crate::machine::Plan;
-use crate::program::Value;
+use crate::program::{FunctionId, Value};
 
 /// What a reading comes to, over every way that a plan can go.
 pub struct Tally<C> {
@@ -76,9 +76,7 @@ impl<'e, 'a, C: Count> Chain<'e, 'a, C> {
             can_succeed: false,
         };
         let start = match plan.setup {
-            Some(setup) => {
-                chain.explorer.outcomes(setup, 0, &[]).map(|made| chain.ends_of(&made, &Chance::certain()))?
-            }
+            Some(setup) => chain.set_up(setup)?,
             None => vec![((0, Value::Nothing), Chance::certain())],
         };
         if plan.most_times() == 1 && plan.until.is_none() { chain.once(start) } else { chain.repeatedly(start) }?;
@@ -92,12 +90,24 @@ impl<'e, 'a, C: Count> Chain<'e, 'a, C> {
         })
     }
 
+    /// The worlds that the command can start in.
+    fn set_up(&mut self, setup: FunctionId) -> Result<Vec<End<C>>, TooLarge> {
+        let made = self.explorer.outcomes(setup, 0, &[])?;
+        let made = self.ends_of(&made, &Chance::certain());
+        if made.len() < 2 {
+            return Ok(made);
+        }
+        let afterwards = [Some(self.plan.command), self.plan.until, self.reading.function()];
+        let (spent, mut starts) =
+            (self.explorer.slice.spent_stats(setup, afterwards.into_iter().flatten()), Merger::new());
+        for ((world, value), chance) in made {
+            starts.add((self.explorer.forgetting(world, &spent)?, value), chance);
+        }
+        Ok(starts.finish(Chance::never()).outcomes)
+    }
+
     /// Files the failures and the cut of a call that is made with some chance, and gives its other ends.
-    fn ends_of(
-        &mut self,
-        outcomes: &super::explorer::Outcomes<C>,
-        chance: &Chance<C>,
-    ) -> Vec<((WorldId, Value), Chance<C>)> {
+    fn ends_of(&mut self, outcomes: &Outcomes<C>, chance: &Chance<C>) -> Vec<End<C>> {
         outcomes.failures.iter().for_each(|(failure, own)| self.fail(*failure, chance.times(own)));
         self.cut.add(&chance.times(&outcomes.cut));
         outcomes.ends.iter().map(|(end, own)| (end.clone(), chance.times(own))).collect()
@@ -108,7 +118,7 @@ impl<'e, 'a, C: Count> Chain<'e, 'a, C> {
         self.failures.add(failure, chance);
     }
 
-    fn once(&mut self, start: Vec<((WorldId, Value), Chance<C>)>) -> Result<(), TooLarge> {
+    fn once(&mut self, start: Vec<End<C>>) -> Result<(), TooLarge> {
         for ((world, _), chance) in start {
             let outcomes = self.explorer.outcomes(self.plan.command, world, &[])?;
             self.ends_of(&outcomes, &chance)
@@ -118,7 +128,7 @@ impl<'e, 'a, C: Count> Chain<'e, 'a, C> {
         Ok(())
     }
 
-    fn repeatedly(&mut self, start: Vec<((WorldId, Value), Chance<C>)>) -> Result<(), TooLarge> {
+    fn repeatedly(&mut self, start: Vec<End<C>>) -> Result<(), TooLarge> {
         let mut whole = Chance::common_whole(C::of(1), start.iter().map(|(_, chance)| chance));
         let mut live: Vec<(usize, C)> = start
             .iter()

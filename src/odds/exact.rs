@@ -127,11 +127,8 @@ impl<'i, C: Count> Solver<'i, C> {
     }
 
     fn reach(&self, plan: &Plan, reading: Reading) -> Reach<'i> {
-        let (script, question) = (
-            &self.inquiry.script,
-            if let Reading::Question { function, .. } = reading { Some(function) } else { None },
-        );
-        Reach::new(&script.program, |id| script.function(id), plan.functions().chain(question))
+        let script = &self.inquiry.script;
+        Reach::new(&script.program, |id| script.function(id), plan.functions().chain(reading.function()))
     }
 
     fn risks(&self, plan: &Plan) -> Vec<Site> {
@@ -270,11 +267,7 @@ impl<'i, C: Count> Solver<'i, C> {
         table: Option<TableId>,
         label: &str,
     ) -> Result<Slice<'i>, Diagnostic> {
-        let readers: Vec<_> = plan
-            .until
-            .into_iter()
-            .chain(if let Reading::Question { function, .. } = reading { Some(function) } else { None })
-            .collect();
+        let readers: Vec<_> = plan.until.into_iter().chain(reading.function()).collect();
         let criteria = Criteria {
             values: readers.iter().copied().chain(matches!(reading, Reading::Value).then_some(plan.command)).collect(),
             feeds: readers.iter().map(|&reader| (plan.command, reader)).collect(),

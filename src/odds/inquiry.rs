@@ -93,6 +93,12 @@ pub enum Reading {
     Nothing,
 }
 
+impl Reading {
+    pub fn function(self) -> Option<FunctionId> {
+        if let Self::Question { function, .. } = self { Some(function) } else { None }
+    }
+}
+
 impl Inquiry {
     pub fn new(compiled: &Compiled, party: &Party, query: &Query, max_steps: u64) -> Result<Self, Report> {
         let (request, program) = (&query.request, &*compiled.program);

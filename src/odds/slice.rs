@@ -6,7 +6,7 @@ use super::needs::{Criteria, Followed, FunctionNeeds, Needs};
 use super::reach::{Reach, Site};
 use crate::dice::{Budget, TooLarge};
 use crate::machine::Code;
-use crate::program::{Effects, Function, FunctionId, Instruction, Op, Operand, Pc, Script, TableId, Value};
+use crate::program::{Effects, Function, FunctionId, Instruction, Op, Operand, Pc, Script, StatId, TableId, Value};
 
 pub struct Slice<'s> {
     script: &'s Script,
@@ -117,6 +117,18 @@ impl<'s> Slice<'s> {
             self.functions[position].0.effects = Effects::ROLLS;
             rolling.append(&mut callers[position]);
         }
+    }
+
+    /// The followed stats that only making the characters reads, given the functions that run afterwards.
+    pub fn spent_stats(&self, setup: FunctionId, afterwards: impl Iterator<Item = FunctionId>) -> Vec<StatId> {
+        let reach = |entries: Vec<FunctionId>| Reach::new(&self.script.program, |id| self.function(id), entries);
+        let mut spent = self.followed.stats.clone();
+        for op in reach(afterwards.chain(reach(vec![setup]).deferred).collect()).ops() {
+            if let Op::Load { stat, .. } = op {
+                spent.remove(stat);
+            }
+        }
+        spent.into_iter().filter(|_| !self.keeps_everything).collect()
     }
 
     /// Whether totals that give one row can still lead to different answers.

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-pub use self::outcomes::Outcomes;
+pub use self::outcomes::{End, Outcomes};
 use super::checks::Check;
 use super::forks::Forks;
 use super::reach::Site;
@@ -19,7 +19,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::dice::{Budget, Chance, Count, Merger, Roller, TooLarge};
 use crate::limits::{CALL_DEPTH, with_stack};
 use crate::machine::{Code, Machine, Party, Pause, Scratch, Sink, Stack, Surveyor, World, calls_too_deep};
-use crate::program::{FunctionId, LoopKind, Op, Pc, TableId, Value};
+use crate::program::{FunctionId, LoopKind, Op, Pc, StatId, TableId, Value};
 
 const WORK_PER_STEP: u64 = 20;
 
@@ -48,7 +48,7 @@ pub struct Settings {
 }
 
 pub struct Explorer<'a, C> {
-    slice: &'a Slice<'a>,
+    pub slice: &'a Slice<'a>,
     settings: Settings,
     pub budget: &'a mut Budget,
     pub worlds: IndexSet<World, FxBuildHasher>,
@@ -157,6 +157,18 @@ impl<'a, C: Count> Explorer<'a, C> {
         }
         self.party.world.clone_from(&self.worlds[world as usize]);
         (self.party.world.current, self.loaded) = (who, None);
+        self.world_id()
+    }
+
+    /// The same world with no values for some stats, so that worlds which differ only in those become one.
+    pub fn forgetting(&mut self, world: WorldId, stats: &[StatId]) -> Result<WorldId, TooLarge> {
+        self.party.world.clone_from(&self.worlds[world as usize]);
+        self.loaded = None;
+        for who in 0..self.party.members.len() as u32 {
+            for place in stats.iter().filter_map(|&stat| World::place(&self.slice.script().program, who, stat)) {
+                self.party.world.stats[place] = Value::Nothing;
+            }
+        }
         self.world_id()
     }
 

@@ -4,8 +4,11 @@ use super::{FailureId, WorldId};
 use crate::dice::{Chance, Count};
 use crate::program::Value;
 
+/// A world and a value that a call can end with, and their chance.
+pub type End<C> = ((WorldId, Value), Chance<C>);
+
 pub struct Outcomes<C> {
-    pub ends: Vec<((WorldId, Value), Chance<C>)>,
+    pub ends: Vec<End<C>>,
     pub failures: Vec<(FailureId, Chance<C>)>,
     /// The chance of what was cut from endless explosions, loops and recursion.
     pub cut: Chance<C>,

@@ -153,3 +153,16 @@ fn anyone_of_an_independent_party_is_asked_of_each_alone() {
 fn a_name_cannot_be_varied_twice() {
     assert!(tablet("odds d6+x --vary x=1,2 --vary X=3").printed().contains("twice"));
 }
+
+#[test]
+fn a_rolled_stat_that_only_makes_another_changes_no_answer() {
+    let rules = "stat wits = 2d3\nstat luck = d2\nstat nerve = wits / 2 + luck in 0..\nrule main\n  wits = 0\n  nerve -= d2 * luck";
+    let mut request = Request::new("main");
+    request.times = Some(2);
+    for of in ["nerve", "wits + nerve", "nerve + luck"] {
+        let mut query = Query::new(request.clone());
+        (query.of, query.method) = (vec![of.into()], tablet::Method::Unoptimised);
+        let plain = Game::new(&rules_or_none(rules), Roller::seeded(0)).odds(&query).unwrap();
+        assert_eq!(listing(&fractions(rules, request.clone(), &[of])), listing(&plain));
+    }
+}
