@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-import icepool
+import icepool  # type: ignore[import-untyped]
 
 Investigator = tuple[int, int, bool]
 
