@@ -20,6 +20,8 @@ pub trait Count: Clone + PartialEq + Send + Sync + std::fmt::Debug {
     fn approximate(chance: &Chance<Self>) -> f64;
     /// The fraction in lowest terms, if this kind of count is exact.
     fn fraction(chance: &Chance<Self>) -> Option<String>;
+    /// Divides counts by what they all have in common.
+    fn reduce(_counts: Vec<&mut Self>) {}
     /// Rounds parts of a whole down to a denominator of bounded size, and adds what they lose to `rest`.
     fn coarsen<'a>(_parts: impl Iterator<Item = &'a mut Chance<Self>>, _rest: &mut Chance<Self>)
     where
@@ -208,6 +210,12 @@ impl Count for UBig {
     fn fraction(Chance { part, whole }: &Chance<Self>) -> Option<String> {
         let shared = part.gcd(whole);
         Some(format!("{}/{}", part / &shared, whole / &shared))
+    }
+
+    fn reduce(counts: Vec<&mut Self>) {
+        let nonzero = counts.iter().filter(|count| !count.is_zero());
+        let shared = nonzero.fold(UBig::ZERO, |shared, count| (&shared).gcd(&**count));
+        counts.into_iter().filter(|count| !count.is_zero()).for_each(|count| *count /= &shared);
     }
 
     fn coarsen<'a>(parts: impl Iterator<Item = &'a mut Chance<Self>>, rest: &mut Chance<Self>) {

@@ -11,13 +11,16 @@ pub struct WeightedDie<C> {
 
 /// A die whose values lie further apart than this, on average, is too sparse for a polynomial.
 const SPARSE: u64 = 64;
+const HANDFUL: usize = 8;
 
 impl<C: Count> WeightedDie<C> {
     pub fn new(mut die: Distribution<i64, C>) -> Self {
         die.outcomes.sort_by_key(|(value, _)| *value);
         let whole = Chance::common_whole(die.cut.whole.clone(), die.outcomes.iter().map(|(_, chance)| chance));
         let values = die.outcomes.iter().map(|(value, chance)| (*value, chance.part_of(&whole))).collect();
-        Self { values, cut: die.cut.part_of(&whole), whole }
+        let mut die = Self { values, cut: die.cut.part_of(&whole), whole };
+        C::reduce(die.values.iter_mut().map(|(_, count)| count).chain([&mut die.cut, &mut die.whole]).collect());
+        die
     }
 
     /// The sum of `dice` such dice. If the die was cut, up to `trim` more is cut from the highest sums.
@@ -31,7 +34,15 @@ impl<C: Count> WeightedDie<C> {
             budget.clone().spend((dice as u64).pow(2).saturating_mul(width * die.passes() * unit) / 4)?;
         }
         let (mut sum, mut cut, mut whole) = (Polynomial::of([(0, C::of(1))]), C::of(0), C::of(1));
-        for _ in 0..dice {
+        // A die that only succeeds or fails takes two passes, but a handful of them takes one more than their number.
+        let handfuls = if die.counts.len() == 2 && self.cut.is_zero() { dice / HANDFUL } else { 0 };
+        if handfuls > 0 {
+            let handful =
+                (0..HANDFUL).try_fold(Polynomial::of([(0, C::of(1))]), |all, _| all.times(&die, unit, budget))?;
+            sum = (0..handfuls).try_fold(sum, |sum, _| sum.times(&handful, unit, budget))?;
+            whole = (0..handfuls * HANDFUL).fold(whole, |whole, _| whole.times(&self.whole));
+        }
+        for _ in handfuls * HANDFUL..dice {
             if !self.cut.is_zero() {
                 cut = cut.times(&self.whole);
                 cut.add_product(&total(&sum.counts), &self.cut);
@@ -205,8 +216,23 @@ impl<C: Count> Polynomial<C> {
             return Ok(Self { lowest, counts });
         }
         let mut counts = vec![C::of(0); length];
-        for (shift, factor) in die.counts.iter().enumerate().filter(|(_, factor)| !factor.is_zero()) {
-            counts[shift..].iter_mut().zip(&self.counts).for_each(|(sum, count)| sum.add_product(count, factor));
+        let mut shift = 0;
+        // Neighbouring values are often equally likely, as in an exploding die, and can share their products.
+        for run in die.counts.chunk_by(|left, right| C::EXACT && left == right) {
+            match run {
+                [factor, ..] if factor.is_zero() => {}
+                [factor, _, ..] => {
+                    for (total, count) in (shift..).zip(&self.counts) {
+                        let product = count.times(factor);
+                        counts[total..total + run.len()].iter_mut().for_each(|sum| sum.add(&product));
+                    }
+                }
+                _ => counts[shift..]
+                    .iter_mut()
+                    .zip(&self.counts)
+                    .for_each(|(sum, count)| sum.add_product(count, &run[0])),
+            }
+            shift += run.len();
         }
         Ok(Self { lowest, counts })
     }

@@ -73,3 +73,11 @@ fn three_cards_from_fifty_two() {
     let odds = fractions(&rules, Request::new("sum(draw 3 from cards)"), &[]);
     assert!(odds.rows.len() == 52 && odds.rows.iter().all(|row| row.chance.fraction.as_deref() == Some("3/52")));
 }
+
+#[test]
+fn a_large_pool_of_successes_is_binomial() {
+    let odds = fractions("", Request::new("19d6cs>=5"), &[]);
+    let chance = |successes: usize| odds.results[0].outcomes[successes].chance.fraction.clone().unwrap();
+    let whole = 3u64.pow(19);
+    assert_eq!([chance(0), chance(1), chance(19)], [1 << 19, 19 << 18, 1].map(|part| format!("{part}/{whole}")));
+}
