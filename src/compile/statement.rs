@@ -48,7 +48,7 @@ impl Emitter<'_, '_> {
             StatementKind::Refuse(text) => {
                 let (message, help) = (
                     self.text(text),
-                    vec![TextPiece::Plain("The rules refuse this command, so nothing has changed.".into())],
+                    vec![TextPiece::Plain("The rules refuse this attempt, so it changes nothing.".into())],
                 );
                 self.emit(Op::Fail(Box::new(Failure { code: Code::Refused, message, help })), span);
             }
