@@ -117,3 +117,8 @@ pub fn markdown_escaped(plain: &str) -> String {
     }
     text
 }
+
+/// Text that HTML or SVG shows as it is, between tags.
+pub fn markup_escaped(plain: &str) -> String {
+    plain.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}

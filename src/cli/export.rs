@@ -1,13 +1,13 @@
 //! `tablet export`, and the writing of files that it shares with `tablet import`.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::args::HouseRules;
 use super::console::Console;
-use super::files::Files;
+use super::files::{Files, unwritable, write_file};
 use super::style::{CHANGE, GOOD, paint};
 use super::{Done, Failure};
 use crate::interop::{Note, Target, export};
@@ -106,14 +106,4 @@ fn report(console: &mut Console, notes: &[Note], written: Option<(&str, &Path)>)
     if let Some((what, path)) = written {
         console.aside(&paint(GOOD, format!("Wrote {what} to {}.", path.display())));
     }
-}
-
-fn write_file(path: &Path, text: &str) -> Done {
-    super::files::write_whole(path, text).map_err(|error| unwritable(path, &error))
-}
-
-fn unwritable(path: &Path, error: &io::Error) -> Failure {
-    Diagnostic::unplaced(Code::Unwritable, format!("`{}` cannot be written: {error}", path.display()))
-        .help("Check that its folder exists, and that you may write there.")
-        .into()
 }

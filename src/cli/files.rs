@@ -8,7 +8,7 @@ use atomic_write_file::AtomicWriteFile;
 
 use crate::limits::FILE_BYTES;
 use crate::words::{listed, nearest};
-use crate::{Loader, Location, Ruleset, Unreadable, decode};
+use crate::{Code, Diagnostic, Loader, Location, Ruleset, Unreadable, decode};
 
 const STDIN: &str = "-";
 
@@ -143,4 +143,14 @@ pub fn write_whole(path: &Path, text: &str) -> io::Result<()> {
     let mut file = AtomicWriteFile::open(path.canonicalize().unwrap_or(path.into()))?;
     file.write_all(text.as_bytes())?;
     file.commit()
+}
+
+/// [`write_whole`], for a path that the user chose.
+pub fn write_file(path: &Path, text: &str) -> Result<(), Diagnostic> {
+    write_whole(path, text).map_err(|error| unwritable(path, &error))
+}
+
+pub fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::unplaced(Code::Unwritable, format!("`{}` cannot be written: {error}", path.display()))
+        .help("Check that its folder exists, and that you may write there.")
 }

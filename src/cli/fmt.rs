@@ -1,15 +1,16 @@
 //! `tablet fmt`.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use clap::Args;
 
 use super::console::Console;
-use super::files::{read_text, write_whole};
+use super::files::{read_text, unwritable, write_whole};
 use super::style::{CHANGE, GOOD, PLAIN, paint};
 use super::{Done, Failure};
+use crate::Diagnostic;
 use crate::format::tidy;
-use crate::{Code, Diagnostic, Report};
 
 /// Tidy the indentation and spacing of rulesets, in place
 #[derive(Args)]
@@ -58,26 +59,20 @@ impl Fmt {
         if name == "-" && !self.check {
             console.write_all(tidied.as_bytes())?;
         } else if tidied != text {
-            replace(name, &tidied).map_err(|error| unwritable(name, &error))?;
+            let (path, help) = (Path::new(name), "`tablet fmt - < FILE` shows the tidy text without writing it.");
+            replace(path, &tidied).map_err(|error| unwritable(path, &error).help(help))?;
             console.line(&format!("{}: {}", paint(PLAIN, name), paint(GOOD, "tidied")))?;
         }
         Ok(())
     }
 }
 
-fn replace(name: &str, text: &str) -> io::Result<()> {
-    let path = std::fs::canonicalize(name)?;
+fn replace(path: &Path, text: &str) -> io::Result<()> {
     if path.metadata()?.permissions().readonly() {
         return Err(io::Error::other("it is read-only"));
     }
-    if text.contains(char::REPLACEMENT_CHARACTER) && std::fs::read_to_string(&path).is_err() {
+    if text.contains(char::REPLACEMENT_CHARACTER) && std::fs::read_to_string(path).is_err() {
         return Err(io::Error::other("some of its bytes are not text, and would be lost"));
     }
-    write_whole(&path, text)
-}
-
-fn unwritable(name: &str, error: &io::Error) -> Report {
-    Diagnostic::unplaced(Code::Unwritable, format!("`{name}` cannot be written: {error}"))
-        .help("`tablet fmt - < FILE` shows the tidy text without writing it.")
-        .into()
+    write_whole(path, text)
 }

@@ -114,6 +114,10 @@ codes! {
 }
 
 impl Code {
+    pub(crate) fn is_limit(self) -> bool {
+        self.name().starts_with("limit::")
+    }
+
     /// Whether a ruleset with this in it still runs.
     pub fn is_warning(self) -> bool {
         self.name().starts_with("warning::")

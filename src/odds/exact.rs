@@ -174,7 +174,7 @@ impl<'i, C: Count> Solver<'i, C> {
             let slice = solver.slice(plan, Reading::Nothing, risks, None, &label)?;
             let failures = solver.follow(&slice, plan, Reading::Nothing, &label)?.failures;
             // A limit shows at whichever instruction reaches it, which need not be the one to blame.
-            let at_a_limit = failures.values().any(|failure| failure.code.name().starts_with("limit::"));
+            let at_a_limit = failures.values().any(|failure| failure.code.is_limit());
             let sites: Vec<Site> = if at_a_limit { risks.to_vec() } else { failures.into_keys().collect() };
             Ok((sites, at_a_limit, slice))
         };
@@ -267,14 +267,11 @@ impl<'i, C: Count> Solver<'i, C> {
         table: Option<TableId>,
         label: &str,
     ) -> Result<Slice<'i>, Diagnostic> {
-        let readers: Vec<_> = plan.until.into_iter().chain(reading.function()).collect();
         let criteria = Criteria {
-            values: readers.iter().copied().chain(matches!(reading, Reading::Value).then_some(plan.command)).collect(),
-            feeds: readers.iter().map(|&reader| (plan.command, reader)).collect(),
             risks,
             tables: table.as_slice(),
-            rolls: false,
             everything: !self.optimises,
+            ..Criteria::reading(plan, &[reading])
         };
         let reach = self.reach(plan, reading);
         Slice::new(&self.inquiry.script, &reach, &criteria, &mut self.budget)

@@ -278,7 +278,7 @@ impl Asker<'_, '_> {
         for &who in &characters {
             let name = start.name_of(who).filter(|_| characters.len() > 1);
             measures.extend(own.iter().filter_map(|measure| {
-                let Reading::Question { function, .. } = measure.reading else { return None };
+                let function = measure.reading.function()?;
                 let label =
                     name.as_ref().map_or(measure.label.clone(), |name| eco_format!("{name}: {}", measure.label));
                 Some(Measure::new(

@@ -2,8 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::inquiry::Reading;
 use super::reach::{Reach, Site, blocks_of};
 use crate::dice::{Budget, TooLarge};
+use crate::machine::Plan;
 use crate::program::{
     ConditionId, Function, FunctionId, Op, Operand, Pc, Program, Script, Slot, StatId, TableDie, TableId,
 };
@@ -23,6 +25,22 @@ pub struct Criteria<'a> {
     pub rolls: bool,
     /// Keeps everything. For checking that slicing changes no answer.
     pub everything: bool,
+}
+
+impl Criteria<'_> {
+    /// Just what `until` and these readings of a plan depend on.
+    pub fn reading(plan: &Plan, readings: &[Reading]) -> Self {
+        let readers = || plan.until.into_iter().chain(readings.iter().filter_map(|reading| reading.function()));
+        let needs_value = readings.iter().any(|reading| matches!(reading, Reading::Value));
+        Self {
+            values: readers().chain(needs_value.then_some(plan.command)).collect(),
+            feeds: readers().map(|reader| (plan.command, reader)).collect(),
+            risks: &[],
+            tables: &[],
+            rolls: false,
+            everything: false,
+        }
+    }
 }
 
 /// What is needed of one function.

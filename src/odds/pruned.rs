@@ -30,21 +30,11 @@ impl Code for Pruned<'_> {
 
 impl<'s> Pruned<'s> {
     pub fn new(Inquiry { script, plan, measures, tables, start, .. }: &'s Inquiry) -> Result<Self, Diagnostic> {
-        let questions = measures.iter().filter_map(|measure| {
-            if let Reading::Question { function, .. } = measure.reading { Some(function) } else { None }
-        });
-        let readers: Vec<FunctionId> = questions.chain(plan.until).collect();
-        let reach =
-            Reach::new(&script.program, |id| script.function(id), plan.functions().chain(readers.iter().copied()));
-        let needs_value = measures.iter().any(|measure| matches!(measure.reading, Reading::Value));
-        let criteria = Criteria {
-            values: readers.iter().copied().chain(needs_value.then_some(plan.command)).collect(),
-            feeds: readers.iter().map(|&reader| (plan.command, reader)).collect(),
-            risks: &reach.risks(&script.program, &start.world),
-            tables,
-            rolls: true,
-            everything: false,
-        };
+        let readings: Vec<Reading> = measures.iter().map(|measure| measure.reading).collect();
+        let questions = readings.iter().filter_map(|reading| reading.function());
+        let reach = Reach::new(&script.program, |id| script.function(id), plan.functions().chain(questions));
+        let risks = &reach.risks(&script.program, &start.world);
+        let criteria = Criteria { risks, tables, rolls: true, ..Criteria::reading(plan, &readings) };
         let slice =
             Slice::new(script, &reach, &criteria, &mut Budget::new(20_000_000_000, 500 << 20)).map_err(|_| {
                 Diagnostic::new(diagnostic::Code::TooBig, plan.span, "this runs a rule that is too long to simulate")

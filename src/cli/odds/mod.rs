@@ -26,7 +26,7 @@ use super::console::Console;
 use super::style::{STRONG, paint};
 use super::{Done, Failure};
 use crate::words::listed;
-use crate::{Code, CommandText, Diagnostic, Game, Method, Query, Report, Roller, Ruleset};
+use crate::{Code, CommandText, Game, Method, Query, Report, Roller, Ruleset};
 
 /// Work out the exact odds of dice, or of any command
 #[derive(Args)]
@@ -195,12 +195,7 @@ impl Subject {
     fn show(&self, console: &mut Console, findings: &Findings) -> Done {
         if let Some(path) = &self.plot {
             let svg = plot::svg(&findings.title, &findings.method(), &chart::charts(findings));
-            let unwritable = |error| {
-                Diagnostic::unplaced(Code::Unwritable, format!("`{}` cannot be written: {error}", path.display()))
-            };
-            super::files::write_whole(path, &svg).map_err(|error| {
-                unwritable(error).help("Check that its folder exists, and that you may write there.")
-            })?;
+            super::files::write_file(path, &svg)?;
         }
         match (self.json, self.csv) {
             (true, _) => data::json(console, findings),

@@ -37,11 +37,7 @@ pub fn svg(title: &str, method: &str, charts: &[Chart]) -> String {
 }
 
 fn escaped(text: &str) -> String {
-    printable(text)
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+    crate::words::markup_escaped(&printable(text)).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }
 
 fn cut(text: &str, most: usize) -> String {

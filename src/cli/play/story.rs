@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use crate::cli::console::Console;
-use crate::cli::files::{read_text, write_whole};
+use crate::cli::files::{read_text, write_file};
 use crate::cli::style::{FAINT, HEADING, PLAIN, STRONG, paint};
 use crate::game::campaign::Told;
 use crate::words::{markdown_escaped, printable};
@@ -31,21 +31,15 @@ pub fn show(console: &mut Console, story: &[Told]) -> io::Result<()> {
 
 pub fn write(file: &str, title: &str, story: &[Told]) -> Result<(), Diagnostic> {
     let path = Path::new(file);
-    let refuse =
-        |problem: String, help| Diagnostic::unplaced(Code::Unwritable, format!("`{file}` {problem}")).help(help);
+    let refuse = |problem, help| Diagnostic::unplaced(Code::Unwritable, format!("`{file}` {problem}")).help(help);
     if path.extension().is_none() {
-        return Err(refuse(
-            "has no ending".into(),
-            "`/log night.md` writes the story, and `/log 5` shows the end of it.",
-        ));
+        return Err(refuse("has no ending", "`/log night.md` writes the story, and `/log 5` shows the end of it."));
     }
     let is_story = |text: String| text.trim().is_empty() || text.trim_end().ends_with(SIGNATURE);
     if path.exists() && !(path.is_file() && read_text(file).is_ok_and(is_story)) {
-        return Err(refuse("is there already, and is not a story as `/log` left it".into(), "Choose another name."));
+        return Err(refuse("is there already, and is not a story as `/log` left it", "Choose another name."));
     }
-    write_whole(path, &markdown(title, story)).map_err(|error| {
-        refuse(format!("cannot be written: {error}"), "Check that its folder exists, and that you may write there.")
-    })
+    write_file(path, &markdown(title, story))
 }
 
 /// Each command, and under it what came of it. What is said stands plain, and the working is in italics.

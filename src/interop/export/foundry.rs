@@ -111,7 +111,7 @@ fn in_turn(rows: impl Iterator<Item = (u32, i64)>) -> (String, Vec<(u32, Run)>) 
 
 /// Text that neither a browser nor Foundry's `@UUID[…]` and `[[…]]` will read anything into.
 fn escaped(text: &str) -> String {
-    let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('\n', "<br>");
+    let text = crate::words::markup_escaped(text).replace('\n', "<br>");
     text.replace('[', "<span>[</span>").replace('@', "<span>@</span>")
 }
 

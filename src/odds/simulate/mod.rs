@@ -123,7 +123,7 @@ impl<'i> Simulation<'i> {
             if let Err(failure) = done {
                 let (code, key) = (failure.code, counts.fail(failure, 1));
                 let (failure, count) = &counts.failures[key];
-                if code.name().starts_with("limit::") && (code != Code::CallDepth || *count > BLOCK / 8) {
+                if code.is_limit() && (code != Code::CallDepth || *count > BLOCK / 8) {
                     worker.rows.end_block();
                     return Err(failure.clone());
                 }
